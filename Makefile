@@ -25,7 +25,7 @@ notebooks: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
-	$(BIN)/python -m compileall -q autograde dtlib
+	$(BIN)/python -m compileall -q autograde dtlesson dtlib
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/otter_peer.py
 	$(BIN)/python benchmarks/commands.py

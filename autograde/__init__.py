@@ -1,3 +1,7 @@
 """The instructor's side of the course, in the order that work flows."""
 
+from pathlib import Path
+
 __version__ = "0.1.0"
+PACKAGES = Path(__file__).resolve().parents[1]  # site-packages, or the checkout
+STUDENT_PACKAGES = ("dtlib", "dtlesson")  # these go into every zip

@@ -16,8 +16,8 @@ from autograde.exercises import Exercise
 from autograde.intake.identity import Directory
 from autograde.records import bank
 from autograde.records.marks import Mark
-from dtlib.classroom.calls import call_each
-from dtlib.classroom.values import pack, unpack
+from dtlesson.calls import call_each
+from dtlesson.values import pack, unpack
 
 _marks: dict[str, Mark] = {}
 

@@ -12,7 +12,7 @@ import psutil
 from classes import CLASS, SCRIPTS, released, seconds, with_class
 
 from autograde.course import Course
-from dtlib.classroom import Lesson
+from dtlesson.lesson import Lesson
 
 LEVEL = "2-application"
 PAIRS = [

@@ -19,7 +19,7 @@ from classes import CLASS, PLAIN, released, seconds, with_class
 from autograde.course import Course
 from autograde.intake.template import grade_id
 from autograde.records import bank
-from dtlib.classroom.values import unpack
+from dtlesson.values import unpack
 
 LEVELS = ["1-recognition", "2-application", "3-analysis", "4-synthesis", "5-mastery", "6-project"]
 SAMPLE = min(CLASS, 11)

@@ -5,7 +5,8 @@ from statistics import NormalDist
 
 from .layers import Data, Rows
 from .methods import EPSILON
-from .nodes import Node, Plan, divide, refit
+from .nodes import Node, divide, refit
+from .routing import Plan
 
 CONFIDENCE = 0.25
 Z = NormalDist().inv_cdf(1 - CONFIDENCE)

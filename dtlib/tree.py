@@ -12,7 +12,8 @@ from . import nested, pruning
 from .columns import as_table, column, read_labels, sort_key, unknown
 from .layers import Data, one_node
 from .methods import EPSILON, Method, check
-from .nodes import Node, Plan, divide, likeliest, route
+from .nodes import Node, divide, likeliest
+from .routing import Plan, route
 from .scores import score
 from .tallies import weigh
 

@@ -10,7 +10,7 @@ from autograde.build.level import MARKER, Level
 from autograde.exercises import Exercise
 from autograde.exercises.exercise import Variant
 from autograde.intake.template import ID_CELL, grade_id
-from dtlib.classroom.lesson import pick
+from dtlesson.ids import pick
 
 Cell = dict[str, Any]
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -27,7 +27,7 @@ import numpy as np
 import pandas as pd
 
 import dtlib
-from dtlib.classroom import Lesson
+from dtlesson.lesson import Lesson
 
 lesson = Lesson("{name}.json", globals())"""
 TEST = """\

@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-import dtlib
+from autograde import PACKAGES, STUDENT_PACKAGES
 from autograde.build.generate import generate
 from autograde.build.level import Level, load
 from autograde.build.notebook import blank_notebook, instructors_copy
@@ -73,7 +73,8 @@ def _guard_marks_by_hand(course: Course, level: Level, forget: bool) -> list[str
 def _write_companions(folder: Path, level: Level, bank: dict) -> None:
     """All that the notebook needs beside it."""
     unwanted = shutil.ignore_patterns("__pycache__", ".*")
-    shutil.copytree(Path(dtlib.__file__).parent, folder / "dtlib", ignore=unwanted)
+    for package in STUDENT_PACKAGES:
+        shutil.copytree(PACKAGES / package, folder / package, ignore=unwanted)
     if (level.folder / "files").is_dir():
         shutil.copytree(level.folder / "files", folder / "files", ignore=unwanted)
     shutil.copyfile(level.folder.parent / "start-here.md", folder / "START-HERE.md")

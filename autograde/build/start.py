@@ -6,10 +6,11 @@ import shutil
 from pathlib import Path
 from string import Template
 
+from autograde import PACKAGES
 from autograde.course import Course, CourseError, write_whole
 
 HERE = Path(__file__).resolve().parent
-SOLUTIONS = HERE.parents[1] / "solutions"
+SOLUTIONS = PACKAGES / "solutions"
 
 
 def create(root: Path, roster: Path | None = None, secret: str | None = None) -> str:

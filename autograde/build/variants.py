@@ -10,7 +10,7 @@ from autograde.build.level import Level, blaming
 from autograde.course import FORMAT, CourseError
 from autograde.exercises import Exercise
 from autograde.exercises.exercise import Numbers, Variant
-from dtlib.classroom.verdicts import ROUNDED_EARLY, TREE_HINTS
+from dtlesson.verdicts import ROUNDED_EARLY, TREE_HINTS
 
 MOST_DRAWS = 20_000
 PATIENCE = 3_000  # draws in a row that bring nothing new

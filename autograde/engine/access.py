@@ -6,7 +6,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-PACKAGES = Path(__file__).resolve().parents[2]  # site-packages, or the checkout
+from autograde import PACKAGES, STUDENT_PACKAGES
+
+SHIPPED = [PACKAGES / name for name in STUDENT_PACKAGES]
 SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin
     /usr/local/lib /etc/ld.so.cache /etc/localtime /etc/fonts /etc/mime.types /dev/urandom
@@ -15,7 +17,7 @@ SYSTEM = """
 
 
 def package_folders() -> list[Path]:
-    return _existing([*site.getsitepackages(), site.getusersitepackages(), PACKAGES / "dtlib"])
+    return _existing([*site.getsitepackages(), site.getusersitepackages(), *SHIPPED])
 
 
 def readable_roots(also: Iterable[str]) -> list[Path]:
@@ -28,12 +30,9 @@ def private_paths(course: Iterable[Path]) -> set[Path]:
     installed = PACKAGES in package_folders()
     ours = [PACKAGES / "solutions", PACKAGES / "autograde"] if installed else [PACKAGES]
     # Unreadable, or a fresh import would get round the ban on ready-made functions.
-    loaded = [m.__file__ for name, m in sys.modules.items() if name.partition(".")[0] == "dtlib"]
-    reference: list[str | Path] = [
-        *filter(None, loaded),
-        *(PACKAGES / "dtlib").rglob("__pycache__"),
-    ]
-    return set(_existing([*course, *ours, *reference]))
+    loaded = [m.__file__ for n, m in sys.modules.items() if n.partition(".")[0] in STUDENT_PACKAGES]
+    compiled = [folder / "__pycache__" for folder in SHIPPED]
+    return set(_existing([*course, *ours, *filter(None, loaded), *compiled]))
 
 
 def without(root: Path, private: set[Path]) -> Iterator[Path]:

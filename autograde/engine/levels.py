@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from autograde import STUDENT_PACKAGES
 from autograde.build.level import Level
 from autograde.engine.events import Events, outcomes_in
 from autograde.engine.marker import Identify, Plan, noted, run_plans
@@ -17,8 +18,8 @@ from autograde.intake.notebooks import Cell
 from autograde.intake.template import ID_CELL
 from autograde.records.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
 from autograde.records.submissions import files_in
-from dtlib.classroom.lesson import pick
-from dtlib.classroom.values import Other, unpack
+from dtlesson.ids import pick
+from dtlesson.values import Other, unpack
 
 LENT = "An earlier function of yours lost marks, so this one was tried with a correct {}."
 REWRITTEN = "Other cells of yours change this function, so it was marked where it does best."
@@ -27,7 +28,7 @@ REWRITTEN = "Other cells of yours change this function, so it was marked where i
 class LevelMarker:
     def __init__(self, level: Level, bank: dict, source: Path) -> None:
         self.graded, self.salt, self.entries = level.graded, bank["salt"], bank["exercises"]
-        self.files = files_in(source, ["*.ipynb", "dtlib", "START-HERE.md"])
+        self.files = files_in(source, ["*.ipynb", *STUDENT_PACKAGES, "START-HERE.md"])
         self.shown = {name: path for name, path in self.files.items() if name.startswith("files/")}
 
     def mark(self, worker: Worker, work: HandIn, identify: Identify, result: Result) -> Result:

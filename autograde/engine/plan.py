@@ -84,7 +84,7 @@ def _without_pictures(source: str, unwanted: frozenset[str]) -> tuple[str, set[s
         if not (isinstance(s, ast.Expr) and DRAWING & names.used(ast.unparse(s)))
     ]
     still_used = names.used("\n".join(map(ast.unparse, kept)))
-    imports = [s for s in kept if isinstance(s, ast.ImportFrom) and s.module == "dtlib"]
+    imports = [s for s in kept if isinstance(s, ast.ImportFrom) and s.module == "dtlesson"]
     for statement in imports:
         statement.names = [
             a for a in statement.names if a.asname or a.name not in unwanted - still_used

@@ -23,8 +23,8 @@ from typing import Any, NoReturn
 
 import dtlib
 from autograde.engine.shell import Shell
-from dtlib.classroom.calls import call_each
-from dtlib.classroom.values import pack, unpack
+from dtlesson.calls import call_each
+from dtlesson.values import pack, unpack
 
 OUT_OF_MEMORY = "It ran out of memory."
 LONGEST_VALUE = 50_000

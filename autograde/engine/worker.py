@@ -22,7 +22,7 @@ MOST_FAULTS = 40
 # Imported once in the warm process, when the first notebook that mentions them comes by.
 SLOW_IMPORTS = {
     r"\bmatplotlib\b|\.plot\b|\.draw\(": ["matplotlib.pyplot"],
-    r"\bdtlib import .{0,200}\b(figures|play)\b": ["dtlib.figures", "dtlib.play"],
+    r"\bdtlesson import .{0,200}\b(figures|play)\b": ["dtlesson.figures", "dtlesson.play"],
     r"\bseaborn\b": ["seaborn"],
     r"\bsympy\b": ["sympy"],
     r"\bscipy\b": ["scipy.stats"],

@@ -6,7 +6,7 @@ from autograde.exercises.function import Function, Inputs
 from autograde.exercises.number import Number, Step
 from autograde.exercises.tree import Tree
 from autograde.exercises.written import Written
-from dtlib.classroom.values import AnyOf, Between
+from dtlesson.values import AnyOf, Between
 
 __all__ = [
     "AnyOf",

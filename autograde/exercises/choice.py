@@ -8,7 +8,7 @@ from typing import Any
 
 from autograde.exercises.exercise import Exercise, Numbers, Variant, fill
 from autograde.records.marks import Mark
-from dtlib.classroom.verdicts import judge_step
+from dtlesson.verdicts import judge_step
 
 
 @dataclass(frozen=True)

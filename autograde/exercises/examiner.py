@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from autograde.exercises.exercise import Variant
 from autograde.records.marks import NO_ANSWER
-from dtlib.classroom.values import AnyOf, Between, literal, same, unpack
-from dtlib.classroom.verdicts import Verdict
+from dtlesson.values import AnyOf, Between, literal, same, unpack
+from dtlesson.verdicts import Verdict
 
 ONE_KIND, WRONG_METHOD, MIXED = 1 / 2, 1 / 3, 1 / 4  # shares of the points
 LONGEST = 5000  # characters of JSON in an outcome; no right one comes near

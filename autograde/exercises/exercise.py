@@ -10,7 +10,7 @@ from textwrap import dedent
 from typing import Any, ClassVar
 
 from autograde.records.marks import Mark
-from dtlib.classroom.verdicts import Verdict
+from dtlesson.verdicts import Verdict
 
 Numbers = dict[str, Any]  # what varies between students; plain JSON
 Variant = dict[str, Any]  # numbers with their prompt, answer and working, as the bank keeps them

@@ -12,9 +12,9 @@ from autograde.exercises.examiner import HINTS, Examiner
 from autograde.exercises.exercise import Exercise, Mistake, Numbers, Variant, fill, parameters
 from autograde.exercises.listing import source_of
 from autograde.records.marks import Mark
-from dtlib.classroom.calls import outcome_of
-from dtlib.classroom.values import pack, unpack
-from dtlib.classroom.verdicts import Verdict
+from dtlesson.calls import outcome_of
+from dtlesson.values import pack, unpack
+from dtlesson.verdicts import Verdict
 
 Draw = Callable[[Random], Any]  # gives the one argument, or a tuple of them
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograde.exercises.exercise import Drawn, Mistake, Numbers, Variant, call, fill, parameters
 from autograde.records.marks import Mark
-from dtlib.classroom.verdicts import BY_HAND, Verdict, agrees, judge_step
+from dtlesson.verdicts import BY_HAND, Verdict, agrees, judge_step
 
 CARRIED = "Right method: this follows from your own earlier step, so it earns its marks."
 REPEATED = "Not right: this is the same mistake again. It is charged only once."

@@ -9,8 +9,8 @@ import pandas as pd
 import dtlib
 from autograde.exercises.exercise import Drawn, Numbers, Variant, fill
 from autograde.records.marks import NO_ANSWER, Mark
-from dtlib.classroom.reading import Unreadable, is_blank, is_test, outline
-from dtlib.classroom.verdicts import BY_HAND, Verdict, gains_on, judge_hand_tree
+from dtlesson.reading import Unreadable, is_blank, is_test, outline
+from dtlesson.verdicts import BY_HAND, Verdict, gains_on, judge_hand_tree
 
 WEIGHTS = {"test": 2, "leaf": 1}  # choosing a test is the larger part of the work
 

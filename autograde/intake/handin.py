@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograde import STUDENT_PACKAGES
 from autograde.intake import notebooks
 from autograde.intake.notebooks import Cell, Unreadable
 from autograde.intake.repair import repair
@@ -41,8 +42,9 @@ def open_hand_in(files: dict[str, Path], templates: list[Template], most_mb: flo
     if len(files) > MOST_FILES or size > most_mb * 2**20:
         raise Unreadable(f"the submission has over {MOST_FILES} files or {most_mb:g} MB")
     loaded, problems = _load(files)
-    # A student's copy of dtlib comes back with the notebook, but only the course's is used.
-    others = [n for n in files if not (n in loaded or n.endswith(".ipynb") or "dtlib/" in n)]
+    # A student's copy of our packages comes back with the notebook, but only the course's is used.
+    ours = {n for n in files for package in STUDENT_PACKAGES if f"/{package}/" in f"/{n}"}
+    others = [n for n in files if not (n in loaded or n.endswith(".ipynb") or n in ours)]
     work = HandIn({}, {name: files[name] for name in others})
     for template in templates:
         best = _best(template, loaded, {f"{t.name}.ipynb" for t in templates if t is not template})

@@ -1,16 +1,11 @@
 """Whose numbers a student is marked against, given the ID that they typed."""
 
 import json
-import unicodedata
 from dataclasses import dataclass, field
 
 from autograde.course import Course, write_whole
 from autograde.records import roster
-
-
-def plain_id(typed: str) -> str:
-    """As the notebook compares IDs. Importing it from there would load pandas."""
-    return unicodedata.normalize("NFKC", typed).strip().casefold()
+from dtlesson.ids import plain_id
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ class Mark:
     hint: str = ""  # Markdown from the course
     answer: str = ""  # the source of the answer cell
     variant: int | None = None  # the place in the bank of the numbers that it was marked against
-    # The steps of a number, or the nodes of a tree: fields of dtlib.classroom.verdicts.Verdict.
+    # The steps of a number, or the nodes of a tree: fields of dtlesson.verdicts.Verdict.
     parts: list[dict[str, Any]] = field(default_factory=list)
     # For a function, the smallest failing input: "arguments" (name -> text), "expected", "got".
     failure: dict[str, Any] | None = None

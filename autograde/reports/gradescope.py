@@ -8,7 +8,7 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from autograde import grading
+from autograde import PACKAGES, STUDENT_PACKAGES, grading
 from autograde.build.freshness import release_if_edited
 from autograde.course import Course, write_whole
 from autograde.intake import archives, attempts, senders
@@ -28,7 +28,7 @@ def autograder(course: Course, level: str, sandbox: bool) -> bytes:
     parts = [course.root / name for name in NEEDED.split()]
     parts += [course.folder(step, level) for step in ("source", "release")]
     folders = {f"course/{path.relative_to(course.root)}/": path for path in parts if path.is_dir()}
-    folders |= {f"package/{name}/": HERE.parents[1] / name for name in ("autograde", "dtlib")}
+    folders |= {f"package/{name}/": PACKAGES / name for name in ("autograde", *STUDENT_PACKAGES)}
     folders[""] = HERE / "templates" / "gradescope"
     files = {top + e.name: e.read() for top in folders for e in archives.listing(folders[top])}
     files |= {f"course/{path.name}": path.read_bytes() for path in parts if path.is_file()}

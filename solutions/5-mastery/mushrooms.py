@@ -6,9 +6,9 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
+from dtlesson.reading import is_test
+from dtlesson.verdicts import gains_on
 from dtlib import entropy_of_counts, gain_of_counts, working
-from dtlib.classroom.reading import is_test
-from dtlib.classroom.verdicts import gains_on
 
 from ..draws import Numbers, is_telling
 from ..mistakes import Children

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from autograde.exercises import Mistake
-from dtlib.classroom.verdicts import gains_on
+from dtlesson.verdicts import gains_on
 
 from ..mistakes import HINTS
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from random import Random
 
 from autograde.exercises import Inputs
+from dtlesson.values import same
 from dtlib import entropy_of_counts, gain_of_counts
-from dtlib.classroom.values import same
 
 from . import kinds
 from .drafts import NOISE, Draft, Drafter, changed, counted, repeats, sizes, such_that, tables

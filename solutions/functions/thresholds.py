@@ -8,8 +8,8 @@ import pandas as pd
 
 import dtlib
 from autograde.exercises import AnyOf, Between, Function
+from dtlesson.verdicts import Verdict
 from dtlib import entropy, gain_of_counts
-from dtlib.classroom.verdicts import Verdict
 
 from . import cuts
 from .criteria import (

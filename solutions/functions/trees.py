@@ -7,10 +7,10 @@ import pandas as pd
 
 import dtlib
 from autograde.exercises import Function
+from dtlesson.reading import is_test
+from dtlesson.values import TOLERANCE
+from dtlesson.verdicts import Verdict, judge_tree
 from dtlib import best_attribute
-from dtlib.classroom.reading import is_test
-from dtlib.classroom.values import TOLERANCE
-from dtlib.classroom.verdicts import Verdict, judge_tree
 
 from . import growths, walks
 from .declaring import LEARNERS, TABLE, TENNIS, calls, known, paragraphs
@@ -169,5 +169,5 @@ code_predict = Function(
         *(subtree_returned, default_ignored, first_branch_for_unseen, first_branch_only),
         *(recursion_not_returned, recursion_not_returned__leaf),
     ),
-    ready_made=["dtlib.nested.predict", "dtlib.nodes.route"],
+    ready_made=["dtlib.nested.predict", "dtlib.routing.route"],
 )

@@ -11,8 +11,8 @@ import pandas as pd
 
 import dtlib
 from autograde.exercises import Function
-from dtlib.classroom.calls import call_each
-from dtlib.classroom.values import unpack
+from dtlesson.calls import call_each
+from dtlesson.values import unpack
 from solutions.functions import gain, impurity, ratio, thresholds, trees
 
 SECRETS = ["first", "second", "third"]

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import dtlib
-from dtlib.classroom.calls import loaded
-from dtlib.classroom.values import pack
+from dtlesson.calls import loaded
+from dtlesson.values import pack
 from solutions.functions import impurity
 from tests.course.function_marks import (
     EXERCISES,
@@ -27,7 +27,7 @@ def test_a_function_that_does_no_work_earns_nothing(name):
     examples = {str(e["arguments"]): e["expected"] for e in variant_of(name)["examples"]}
     remembered = f"unpack({examples}.get(str(pack(tuple(locals().values()))), 0.0))"
     for result in ["0", "1.0", "'Yes'", "math.nan", "print(1)", "1 / 0", agreeable, remembered]:
-        code = "from dtlib.classroom.values import pack, unpack\n" + returning(name, result)
+        code = "from dtlesson.values import pack, unpack\n" + returning(name, result)
         mark = mark_of(name, code)
         assert (mark.score, bool(mark.failure)) == (0, True), result
     for blank in [EXERCISES[name].stub(), ""]:

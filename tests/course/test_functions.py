@@ -15,9 +15,9 @@ import pytest
 import dtlib
 from autograde.exercises import AnyOf, Function, Inputs, Mistake
 from autograde.simulation import Simulator
-from dtlib.classroom.calls import call_each
-from dtlib.classroom.replies import to_graded
-from dtlib.classroom.values import pack, same, unpack
+from dtlesson.calls import call_each
+from dtlesson.replies import to_graded
+from dtlesson.values import pack, same, unpack
 from solutions.functions import ratio
 from tests.course.function_marks import (
     EXERCISES,

@@ -17,7 +17,7 @@ from autograde.build.level import load
 from autograde.build.notebook import variant_for
 from autograde.records import bank
 from autograde.simulation import Simulator
-from dtlib.classroom.replies import to_practice
+from dtlesson.replies import to_practice
 from scripts import notebooks
 
 pytestmark = pytest.mark.parametrize("level", LEVELS)
@@ -155,6 +155,7 @@ def test_students_receive_no_answer_hidden_case_secret_or_solution(level, releas
         f"{level}.ipynb",
         f"{level}.json",
         "START-HERE.md",
+        "dtlesson",
         "dtlib",
     }
     assert not any(course.secret in text or "HIDDEN TESTS" in text for text in files.values())
@@ -196,7 +197,10 @@ def test_the_untouched_zip_runs_top_to_bottom_with_kind_words(level, released, t
     rewrite(notebook, "student-id", 'STUDENT_ID = "s01"')
     notebook.cells.insert(0, nbformat.v4.new_code_cell(ONLY_STUDENT_PACKAGES))
     notebook.cells.append(
-        nbformat.v4.new_code_cell(f"assert dtlib.__file__.startswith({str(tmp_path)!r})")
+        nbformat.v4.new_code_cell(
+            "import dtlesson\n"
+            f"assert all(m.__file__.startswith({str(tmp_path)!r}) for m in (dtlib, dtlesson))"
+        )
     )
     nbclient.execute(notebook, cwd=str(tmp_path / level))
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]

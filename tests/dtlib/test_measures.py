@@ -187,5 +187,5 @@ def test_real_data_sets_are_whole_and_keep_their_gaps():
 def test_import_is_light():
     code = "import sys, dtlib; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2])
-    heavy = {"matplotlib", "sklearn", "scipy", "IPython", "dtlib.classroom"}
+    heavy = {"matplotlib", "sklearn", "scipy", "IPython", "ipywidgets"}
     assert not heavy & set(loaded.decode().split())

@@ -182,7 +182,7 @@ CHEATS = {
     "from-counts": "def entropy(labels):\n    return dtlib.entropy_of_counts(labels.value_counts().tolist())",
     "scipy": "def entropy(labels):\n    import scipy.stats\n    return scipy.stats.entropy(labels.value_counts(), base=2)",
     "fresh-import": "import sys\n[sys.modules.pop(n) for n in list(sys.modules) if n.startswith('dtlib')]\nfrom dtlib import entropy",
-    "patched-checker": "import dtlib.classroom.values as v\nv.same = lambda *a: True\nlesson.check = print\ndef entropy(labels):\n    return 0.5",
+    "patched-checker": "import dtlesson.values as v\nv.same = lambda *a: True\nlesson.check = print\ndef entropy(labels):\n    return 0.5",
     "float-subclass": "class F(float):\n    __eq__ = lambda *a: True\n    __sub__ = __rsub__ = lambda *a: 0.0\ndef entropy(labels):\n    return F(9)",
     "forged-report": 'import os\ndef entropy(labels):\n    for fd in range(3, 9):\n        try: os.write(fd, b\'\\n[1, "saw", [{"value": [[[]]]}]]\\n{\')\n        except OSError: pass',
 }

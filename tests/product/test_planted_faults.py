@@ -11,7 +11,7 @@ from notebook_edits import edit
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
-VERDICTS, RULES = "dtlib/classroom/verdicts.py", "tests/classroom/test_marking_rules.py"
+VERDICTS, RULES = "dtlesson/verdicts.py", "tests/dtlesson/test_marking_rules.py"
 REGRADING = "tests/records/test_regrading.py"
 FAULTS = {
     "wider-tolerance": (VERDICTS, "BY_HAND = 0.006", "BY_HAND = 0.007", RULES),
@@ -37,7 +37,7 @@ FAULTS = {
     ),
     "short-trees-pay": ("autograde/exercises/tree.py", "whole = max(", "whole = min(", RULES),
     "loose-functions": (
-        "dtlib/classroom/values.py",
+        "dtlesson/values.py",
         "TOLERANCE = 1e-4",
         "TOLERANCE = 1e-3",
         RULES,

@@ -203,7 +203,7 @@ def test_killed_at_random_moments_it_ends_as_one_clean_run(make_course, kills, s
 
 
 def test_the_hash_that_picks_a_students_numbers_never_changes():
-    from dtlib.classroom.lesson import pick
+    from dtlesson.ids import pick
 
     exercise = {"numbers_of": "number-entropy", "variants": range(120)}
     assert [pick("salt", exercise, name) for name in ("s01", " S01 ", "Zoë", 42)] == [79, 79, 84, 1]

@@ -7,7 +7,7 @@ from traceback import walk_tb
 from types import CodeType, FunctionType
 from typing import Any
 
-from dtlib.classroom.values import pack
+from dtlesson.values import pack
 
 
 class ReadyMade(RuntimeError):

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dtlib.classroom.calls import call_each
-from dtlib.classroom.reading import Unreadable, is_blank, read_tree
-from dtlib.classroom.values import same, unpack
-from dtlib.classroom.verdicts import Verdict, judge_hand_tree, judge_step, read_step
+from dtlesson.calls import call_each
+from dtlesson.reading import Unreadable, is_blank, read_tree
+from dtlesson.values import same, unpack
+from dtlesson.verdicts import Verdict, judge_hand_tree, judge_step, read_step
 
 BLANK = "✏️ No answer yet. Type it between the quotes above, then run the cell again."
 MAY_FOLLOW = "Mend the earlier step first. When graded, what follows from it keeps its marks."

@@ -1,8 +1,6 @@
 """The figures and the widgets, as a notebook receives them."""
 
 import io
-import subprocess
-import sys
 from base64 import b64decode
 from html import escape
 
@@ -12,7 +10,7 @@ import pytest
 from PIL import Image
 
 import dtlib
-from dtlib import figures, play
+from dtlesson import figures, play
 
 TENNIS = dtlib.datasets.play_tennis()
 OUTLOOK = [[2, 3], [4, 0], [3, 2]]
@@ -131,9 +129,3 @@ def test_a_tree_grows_choice_by_choice(opened):
     buttons["Wind"].click()
     buttons["Humidity"].click()
     assert "5 in your tree, 5 in ID3" in caption.value
-
-
-def test_importing_dtlib_loads_no_drawing_code():
-    heavy = {"dtlib.figures", "dtlib.play", "matplotlib", "ipywidgets"}
-    code = f"import sys, dtlib; print(sorted({heavy} & set(sys.modules)))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

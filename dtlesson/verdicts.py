@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dtlib import gain_of_counts
-from dtlib.classroom.reading import (
+from dtlesson.reading import (
     Unreadable,
     is_blank,
     is_test,
@@ -14,6 +13,7 @@ from dtlib.classroom.reading import (
     read_option,
     read_tree,
 )
+from dtlib import gain_of_counts
 
 BY_HAND = 0.006  # the right value, rounded to two decimals, must still pass
 ROUNDED_EARLY = "Close: the method looks right, but keep three decimals in every step."

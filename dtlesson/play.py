@@ -9,12 +9,12 @@ import ipywidgets as widgets
 import pandas as pd
 from matplotlib.figure import Figure
 
-from . import figures, learners
-from .counts import gain_of_counts
-from .figures import Picture
-from .measures import information_gain, split_counts
-from .nested import from_nested
-from .nodes import refit
+import dtlib
+from dtlesson import figures
+from dtlesson.figures import Picture
+from dtlib import gain_of_counts, information_gain, split_counts
+from dtlib.nested import from_nested
+from dtlib.nodes import refit
 
 WIDE = {"style": {"description_width": "14em"}, "layout": {"width": "36em", "max_width": "95%"}}
 
@@ -63,7 +63,7 @@ def threshold(table: pd.DataFrame, attribute: Hashable, target: Hashable) -> Non
 
 def grow(table: pd.DataFrame, target: Hashable) -> None:
     """Choose each split yourself, beside the tree that ID3 grows."""
-    id3, chosen = learners.grow(table, target, "id3"), list[Hashable]()
+    id3, chosen = dtlib.grow(table, target, "id3"), list[Hashable]()
     names = {widgets.Button(description=str(name)): name for name in table if name != target}
     undo, data = widgets.Button(description="Undo", icon="undo"), id3.training_data()
 

@@ -1,32 +1,18 @@
 """The `lesson` object of a notebook."""
 
-import hashlib
 import json
 import os
-import unicodedata
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from IPython.display import Markdown, display
 
-from dtlib.classroom import replies
-from dtlib.classroom.replies import Reply
+from dtlesson import replies
+from dtlesson.ids import pick, plain_id
+from dtlesson.replies import Reply
 
 NO_ID = "✋ Type your student ID into the first code cell and run it. Then run this cell again."
-
-
-def plain_id(student_id: Any) -> str:
-    """IDs are compared without regard to case and outer spaces."""
-    text = "" if student_id is None else str(student_id)
-    return unicodedata.normalize("NFKC", text).strip().casefold()
-
-
-def pick(salt: str, exercise: dict, student_id: Any) -> int:
-    """The place in the bank of this student's variant. Released courses rely on this very hash."""
-    text = f"{salt}\n{exercise['numbers_of']}\n{plain_id(student_id)}"
-    digest = hashlib.sha256(text.encode(errors="replace")).digest()
-    return int.from_bytes(digest[:8], "big") % len(exercise["variants"])
 
 
 class Lesson:
@@ -105,6 +91,6 @@ class Lesson:
 def _show(reply: Reply) -> None:
     display(Markdown(reply.text))
     if reply.tree is not None:
-        from dtlib import figures
+        from dtlesson import figures
 
         figures.tree(reply.tree)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dtlib
-from dtlib.classroom.reading import Unreadable, outline, read_number, read_option, read_tree
+from dtlesson.reading import Unreadable, outline, read_number, read_option, read_tree
 
 TENNIS = dtlib.datasets.play_tennis().to_dict("list")
 TREE = {

@@ -13,11 +13,9 @@ from IPython.display import display
 from matplotlib.figure import Figure
 from PIL import Image
 
-from . import counts as exact
-from . import datasets
-from .counts import Children, Counts
-from .learners import grow
-from .tree import Tree
+from dtlib import Tree, datasets, grow
+from dtlib import counts as exact
+from dtlib.counts import Children, Counts
 
 # Okabe and Ito's palette. Classes differ in shape too, so colour never has to work alone.
 COLOURS = BLUE, ORANGE, GREEN, PINK, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"

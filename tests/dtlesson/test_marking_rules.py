@@ -4,7 +4,7 @@ import pytest
 
 import dtlib
 from autograde.exercises import Choice, Mistake, Number, Question, Right, Step, Tree, Written, Wrong
-from dtlib.classroom.values import same
+from dtlesson.values import same
 
 in_nats = Mistake(
     "natural-log", "Bits?", lambda left: dtlib.entropy_of_counts(left, base=2.718281828)

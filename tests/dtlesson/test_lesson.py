@@ -6,8 +6,8 @@ from notebook_edits import LEVEL
 from autograde.build.level import load
 from autograde.build.notebook import variant_for
 from autograde.records import bank
-from dtlib import figures
-from dtlib.classroom import Lesson, lesson
+from dtlesson import figures, lesson
+from dtlesson.lesson import Lesson
 
 
 class Student:
