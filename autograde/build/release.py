@@ -3,13 +3,14 @@
 import json
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
 from autograde import PACKAGES, STUDENT_PACKAGES
-from autograde.build.generate import generate
 from autograde.build.level import Level, load
 from autograde.build.notebook import blank_notebook, instructors_copy
 from autograde.build.rehearsal import rehearse
@@ -25,7 +26,7 @@ def release(
     """Returns the zip to upload, and anything that the instructor should know."""
     with course.lock():
         if not course.has_lesson(name):
-            generate(course, name)
+            _generate(course, name)
             return _zip(course, name), []
         if redraw and course.submitters(name):
             raise CourseError(f"Students have handed in {name}, so its numbers must stay.")
@@ -34,16 +35,17 @@ def release(
         notes += _guard_marks_by_hand(course, level, forget_marks)
         bank = build_bank(level, course.secret, {} if redraw else earlier)
         blank = blank_notebook(level, bank)
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as meanwhile:
             draft = Path(folder, name)
             _write_companions(draft, level, bank)
+            meanwhile.submit(import_module, "nbgrader")
             outputs = rehearse(level, bank, blank, draft)
             write_notebook(draft / f"{name}.ipynb", instructors_copy(blank, level, bank))
             notes += _clear_source(course, name, earlier)
             shutil.copytree(draft, course.folder("source", name))
         bank["generated"] = banks.generated_digest(course, name)
         banks.save(course, name, bank)  # the numbers are safe before anyone can see them
-        generate(course, name)
+        _generate(course, name)
         _add_outputs(course.folder("release", name, f"{name}.ipynb"), outputs)
         archive = _zip(course, name)
         banks.save(course, name, bank | {"source": banks.source_digest(course, name)})
@@ -52,6 +54,13 @@ def release(
 
 def write_notebook(path: Path, notebook: dict[str, Any]) -> None:
     write_whole(path, nbformat.writes(nbformat.from_dict(notebook)) + "\n")
+
+
+def _generate(course: Course, name: str) -> None:
+    """nbgrader takes most of a second to import, so a level does that during its rehearsal."""
+    from autograde.build.generate import generate
+
+    generate(course, name)
 
 
 def _guard_marks_by_hand(course: Course, level: Level, forget: bool) -> list[str]:

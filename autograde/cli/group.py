@@ -1,5 +1,6 @@
 """What all commands share: the course option, the level argument and how errors are shown."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,8 @@ def main(ctx: click.Context, course: Path) -> None:
     New here? Try `dtcourse demo`. To begin: init, then release. Each week: collect, grade,
     feedback, export.
     """
+    # jsonschema would spend a second on this optional grammar of IRIs, which no notebook has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     ctx.obj = Course(course.resolve())
 
 

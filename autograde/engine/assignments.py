@@ -15,7 +15,6 @@ from autograde.records import gradebook
 from autograde.records.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
 from autograde.records.submissions import source_files
 
-NUMPY_NUMBER = "'text/plain': 'np."
 NUMPY_RESULT = "The test {} ends in a numpy value, which nbgrader takes as full marks. Use float()."
 
 
@@ -34,7 +33,7 @@ class AssignmentMarker:
                 answer = cell if cell.role == "answer" else answer
                 if cell.slot and (name := self.names.get((notebook, cell.slot.name))):
                     marks[name] = _with_answer(_score(cell, cell.slot), answer, cell.role)
-                    odd += [name] * (cell.role == "test" and NUMPY_NUMBER in str(cell.outputs))
+                    odd += [name] * (cell.role == "test" and _ends_in_numpy(cell))
         flags = {"numpy-result": NUMPY_RESULT.format(", ".join(odd))} if odd else {}
         return replace(result, marks=marks, flags=result.flags | flags)
 
@@ -66,6 +65,11 @@ def _score(cell: Cell, slot: Slot) -> Mark:
     except (ValueError, KeyError):
         return Mark(None, points, message="The test gave more than its points, or an empty result.")
     return Mark(float(score), points, message="".join(said[:1]))
+
+
+def _ends_in_numpy(cell: Cell) -> bool:
+    results = [item["data"] for item in cell.outputs if item["output_type"] == "execute_result"]
+    return any(str(data.get("text/plain")).startswith("np.") for data in results)
 
 
 def _with_answer(mark: Mark, answer: Cell, role: str) -> Mark:
