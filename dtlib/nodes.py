@@ -1,8 +1,6 @@
 """A tree's nodes, and how they divide the training rows."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +11,7 @@ from .methods import EPSILON
 MAX_DEPTH = 200  # keeps every recursion over a tree inside Python's limit
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     attribute: Hashable
     operator: str
     value: Any
@@ -24,7 +21,7 @@ class Condition:
     def numeric(self) -> bool:
         return self.operator in ("<=", ">")
 
-    @cached_property
+    @property
     def label(self) -> str:
         """What to write on the branch, such as 'Sunny' or '<= 2.5'."""
         value = f"{self.value:.12g}" if self.numeric else str(self.value)
@@ -59,8 +56,15 @@ class Node(NamedTuple):
         for condition, child in zip(self.conditions, self.children, strict=True):
             yield from child.walk((*path, condition))
 
+    def by_depth(self) -> list["Node"]:
+        """This node, then its children, then theirs."""
+        nodes = [self]
+        for node in nodes:
+            nodes += node.children
+        return nodes
+
     def leaves(self) -> list["Node"]:
-        return [leaf for child in self.children for leaf in child.leaves()] or [self]
+        return [node for node in self.by_depth() if not node.children]
 
 
 def likeliest(shares: Any) -> Any:

@@ -1,5 +1,6 @@
 """Ways to cut a tree back. Each compares a subtree with the leaf that could replace it."""
 
+from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
 
@@ -14,7 +15,9 @@ Z = NormalDist().inv_cdf(1 - CONFIDENCE)
 
 def collapse(node: Node) -> Node:
     """Undo each split whose leaves make no fewer training errors than the node alone."""
-    if sum(leaf.error for leaf in node.leaves()) >= node.error - 1e-3:
+    if not node.children:
+        return node
+    if sum([leaf.error for leaf in node.leaves()]) >= node.error - 1e-3:
         return node.as_leaf()
     return node.split(node.conditions, [collapse(child) for child in node.children])
 
@@ -36,9 +39,10 @@ def pessimistic(node: Node, data: Data, rows: Rows) -> Node:
 
 
 def feared_errors(node: Node) -> float:
-    return sum(upper_bound(leaf.weight, leaf.error) for leaf in node.leaves() if leaf.weight)
+    return sum([upper_bound(leaf.weight, leaf.error) for leaf in node.leaves() if leaf.weight])
 
 
+@lru_cache(4096)  # most leaves are small, and so alike
 def upper_bound(n: float, errors: float) -> float:
     """The upper confidence limit on the errors among n rows, given the errors that were seen."""
     if errors < 1:

@@ -18,9 +18,7 @@ class Plan:
     """A tree as arrays, so that many rows can step down at once. Nodes go depth by depth."""
 
     def __init__(self, root: Node) -> None:
-        self.nodes = nodes = [root]
-        for node in nodes:
-            nodes += node.children
+        self.nodes = nodes = root.by_depth()
         *numbers, tests, children = zip(*nodes, strict=True)
         self.weight, self.value, self.error = map(np.array, numbers)
         self.likeliest, self.width = likeliest(self.value), np.array(list(map(len, children)))

@@ -97,10 +97,9 @@ def first_best(
 ) -> np.ndarray:
     """Each run's winner, where a later candidate must beat the leader by over the tolerance."""
     floor = np.maximum.reduceat(merit, starts) - 100 * tolerance
-    close = (merit > floor.repeat(lengths)).nonzero()[0]  # only these few need the loop
-    runs = starts.searchsorted(close, side="right") - 1
-    winners, leading = starts.tolist(), [-np.inf] * len(starts)
-    for i, run, value in zip(close.tolist(), runs.tolist(), merit[close].tolist(), strict=True):
-        if value > leading[run] + tolerance:
-            winners[run], leading[run] = i, value
-    return np.array(winners)
+    ahead, winners = (merit > floor.repeat(lengths)).nonzero()[0], starts.copy()
+    while len(ahead):  # only a chain of near ties needs a second round
+        runs = starts.searchsorted(ahead, side="right") - 1
+        winners[runs] = leaders = ahead[runs.searchsorted(runs)]
+        ahead = ahead[merit[ahead] > merit[leaders] + tolerance]
+    return winners
