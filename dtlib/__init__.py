@@ -1,4 +1,4 @@
-"""Decision trees, small enough to read. Begin with `counts`, `measures` and `grower`."""
+"""Decision trees, small enough to read. Begin with `counts`, `measures`, `nodes`, `grower`."""
 
 # ruff: noqa: F401
 from . import datasets, working

@@ -8,12 +8,18 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_scalar
 
+NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+TIMES = ("date", "datetime", "datetime64", "timedelta", "timedelta64")
+
 
 def is_numeric(values: pd.Series) -> bool:
-    return infer_dtype(as_array(values)) in ("integer", "floating", "mixed-integer-float")
+    """Times have an order too, so they count, and `as_numbers` then asks for their unit."""
+    return infer_dtype(as_array(values)) in NUMBERS + TIMES
 
 
 def as_numbers(values: pd.Series) -> np.ndarray:
+    if values.dtype.kind in "mMO" and infer_dtype(values) in TIMES:
+        raise ValueError(f"Column {values.name!r} holds times. Make them numbers, such as days.")
     try:
         numbers = values.to_numpy(dtype=float, na_value=np.nan)
     except (TypeError, ValueError) as error:
@@ -79,6 +85,12 @@ def encode(values: Any) -> tuple[np.ndarray, list[Any]]:
     renumbered = np.full(len(found) + 1, -1)
     renumbered[order] = np.arange(len(found))
     return renumbered[codes], [found[i] for i in order]
+
+
+def respell(values: list[Any], known: set[Any]) -> list[Any]:
+    """Each value as it was known in training: one file may hold '2' where another holds 2.0."""
+    by_text = {str(value).removesuffix(".0"): value for value in known}
+    return [v if v in known else by_text.get(str(v).removesuffix(".0"), v) for v in values]
 
 
 def sort_key(value: Any) -> tuple[int, Any]:

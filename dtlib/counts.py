@@ -85,6 +85,8 @@ def in_base(bits: float, base: float) -> float:
 def as_counts(counts: Any, may_be_empty: bool = False) -> list[float]:
     """Counts as a list, from a list, an array, a Series or a Counter."""
     if not isinstance(counts, list | tuple):
+        if hasattr(counts, "columns"):
+            raise TypeError("Expected counts, such as [9, 5], not a table. Take one row of it.")
         counts = counts.values() if isinstance(counts, Mapping) else counts
         counts = counts.tolist() if hasattr(counts, "tolist") else counts
     try:
@@ -100,8 +102,12 @@ def as_counts(counts: Any, may_be_empty: bool = False) -> list[float]:
 
 
 def as_children(children: Any) -> list[list[float]]:
-    """One list of counts a branch, from lists, an array or the table of `split_counts`."""
-    rows = children.to_numpy() if hasattr(children, "to_numpy") else children
+    """One list of counts a branch, from lists, an array, a table, or each one's `value_counts`."""
+    rows = list(children.to_numpy() if hasattr(children, "to_numpy") else children)
+    if all(hasattr(child, "keys") for child in rows):  # each has its own order of classes
+        rows = [dict(child.items()) for child in rows]
+        classes = dict.fromkeys(label for child in rows for label in child)
+        rows = [[child.get(label, 0) for label in classes] for child in rows]
     rows = [as_counts(child, True) for child in rows]
     if len(set(map(len, rows))) > 1:
         raise ValueError(f"Give every branch one count for each class, 0 included: {rows}.")

@@ -26,18 +26,20 @@ class TreeEstimator(BaseEstimator):
     prune: bool | None = None
     ccp_alpha: float | None = None
     max_features: int | None = None
-    seed: int | None = None
+    random_state: int | None = None  # the option `seed`, by the name that ensembles set
 
     def predict(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return self.tree_.predict(self._table(X, reset=False))
 
-    def _grow(self, X: Any, y: np.ndarray, criterion: str) -> Self:
+    def _grow(self, X: Any, y: np.ndarray, target: Any, criterion: str) -> Self:
         table, options = self._table(X, reset=True), self.get_params()
+        options["seed"] = options.pop("random_state")
         options["criterion"] = self.criterion or criterion
         if (options["criterion"] == "variance") != (criterion == "variance"):
             raise ValueError("TreeRegressor takes criterion='variance'; TreeClassifier the others.")
-        target = "_" * max(len(str(name)) for name in table) + "y"  # longer than any column's name
+        while target is None or target in table:
+            target = f"{target or ''}y"
         table[target] = y
         self.tree_ = grow(table, target, **options)
         return self
@@ -58,10 +60,10 @@ class TreeEstimator(BaseEstimator):
 
 class TreeClassifier(ClassifierMixin, TreeEstimator):
     def fit(self, X: Any, y: Any) -> Self:
-        y = validate_data(self, y=y)
+        target, y = getattr(y, "name", None), validate_data(self, y=y)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
-        return self._grow(X, y, configure(self.method, {}).criterion)
+        return self._grow(X, y, target, configure(self.method, {}).criterion)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
@@ -70,4 +72,5 @@ class TreeClassifier(ClassifierMixin, TreeEstimator):
 
 class TreeRegressor(RegressorMixin, TreeEstimator):
     def fit(self, X: Any, y: Any) -> Self:
-        return self._grow(X, validate_data(self, y=y, y_numeric=True), "variance")
+        target, y = getattr(y, "name", None), validate_data(self, y=y, y_numeric=True)
+        return self._grow(X, y, target, "variance")

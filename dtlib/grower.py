@@ -1,87 +1,93 @@
-"""The one grower. It is the textbook's recursion, done for all nodes of one depth at once."""
+"""The one grower. It takes the textbook's steps, but for all nodes of one depth at once.
 
-from bisect import bisect_left
+| The textbook, at one node              | Here, for a whole `Layer` of nodes |
+| if the rows agree, make a leaf         | `summarise`, `may_split`           |
+| work out the gain of each attribute    | `score`                            |
+| choose the best                        | `choose`                           |
+| divide the rows, and grow each child   | `descend`, and the next turn       |
+"""
+
 from functools import cache, partial
-from itertools import islice
+from itertools import count
 
 import numpy as np
 
+from . import c45
 from .layers import TINY, Data, Layer, descend, one_node, summarise
 from .methods import EPSILON, Method
 from .nodes import MAX_DEPTH, Condition, Node, Test
-from .scores import Scores, first_best, score
+from .scores import Scores, score
+from .tallies import first_best
 
 
 def grow_root(data: Data, method: Method) -> Node:
-    """Stop, or else score the attributes, choose one, divide the rows and grow the children."""
     rng = np.random.default_rng(method.seed)
-    least = max(method.min_samples_split, 2 * method.min_samples_leaf)
-    leaf = cache(Node)  # most leaves of a large tree are alike, and can be one object
-    test = cache(partial(conditions, data, method))
-
-    def grow_layer(layer: Layer, depth: int, parent_value: np.ndarray) -> list[Node]:
+    make_leaf, make_test = cache(Node), cache(partial(conditions, data, method))  # many are alike
+    nodes, tests = list[Node](), dict[int, Test]()
+    layer, parent_value = one_node(data, data.all_rows), np.zeros(1)
+    for depth in count():
         # Every node starts as a leaf. An empty one predicts as its parent.
         weight, value, error = summarise(layer)
-        value = np.where(weight > 0, value, parent_value)
-        nodes = list(map(leaf, weight.tolist(), zip(*value.tolist(), strict=True), error.tolist()))
-        growing = (error > (EPSILON if data.classes else 0)) & (weight > least - EPSILON)
+        value, first = np.where(weight > 0, value, parent_value), len(nodes)
+        nodes += map(make_leaf, weight.tolist(), zip(*value.tolist(), strict=True), error.tolist())
+        growing = may_split(weight, error, method)
         if depth == method.max_depth or not data.names or not growing.any():
-            return nodes
+            break
 
         # Those that are impure, and large enough, look for their best test.
         layer = layer.only(growing)
         scores = score(layer, method)
         attribute = choose(scores, layer, method, rng)
-        splits = attribute >= 0
-        if not splits.any():
-            return nodes
+        if not (splits := attribute >= 0).any():
+            break
         if depth == MAX_DEPTH:
-            raise ValueError(f"The tree passes {MAX_DEPTH} levels. Set max_depth to that or less.")
+            raise ValueError(f"Over {MAX_DEPTH} levels. Drop ID-like columns, or set max_depth.")
 
         # Those that found one send their rows down its branches.
-        layer, parents = layer.only(splits), growing.nonzero()[0][splits]
-        attribute = attribute[splits]
+        layer, attribute = layer.only(splits), attribute[splits]
         code, next_code = scores.code[attribute, splits], scores.next_code[attribute, splits]
-        tests = list(map(test, attribute.tolist(), code.tolist(), next_code.tolist()))
-        n_branches = np.array(list(map(len, tests)))
-        below = descend(layer, branches(layer, attribute, code, method), n_branches)
+        chosen = list(map(make_test, attribute.tolist(), code.tolist(), next_code.tolist()))
+        parents, n_branches = growing.nonzero()[0][splits], np.array(list(map(len, chosen)))
+        tests.update(zip((first + parents).tolist(), chosen, strict=True))
+        layer = descend(layer, branches(layer, attribute, code, method), n_branches)
+        parent_value = value[:, parents].repeat(n_branches, axis=1)
+    return joined(nodes, tests)
 
-        children = iter(grow_layer(below, depth + 1, value[:, parents].repeat(n_branches, axis=1)))
-        for i, branching in zip(parents.tolist(), tests, strict=True):
-            nodes[i] = nodes[i].split(branching, islice(children, len(branching)))
-        return nodes
 
-    return grow_layer(one_node(data, data.all_rows), 0, np.zeros(1))[0]
+def may_split(weight: np.ndarray, error: np.ndarray, method: Method) -> np.ndarray:
+    """Less than one row of another class is not worth chasing. C4.5 does, and later undoes it."""
+    pure = 0 if method.criterion == "variance" else EPSILON if method.c45_rules else 1 - EPSILON
+    least = max(method.min_samples_split, 2 * method.min_samples_leaf)
+    return (error > pure) & (weight > least - EPSILON)
 
 
 def choose(scores: Scores, layer: Layer, method: Method, rng: np.random.Generator) -> np.ndarray:
     """The attribute for each node, or -1 where none is worth testing."""
-    gain = scores.gain
-    if method.max_features:
-        lots = np.where(gain > -np.inf, rng.random(gain.shape), np.inf)
-        gain = np.where(lots.argsort(axis=0).argsort(axis=0) < method.max_features, gain, -np.inf)
-    merit = ratios(gain, scores, layer, method) if method.criterion == "gain_ratio" else gain
+    merit = gain = drawn(scores.gain, method.max_features, rng)
+    if method.criterion == "gain_ratio":
+        averaged = c45.in_average(layer.data)[:, None] if method.c45_rules else True
+        merit = c45.ratios(gain, scores.split_info, averaged & (gain > -np.inf))
     enough = gain > method.min_gain / scores.unit + EPSILON
-    if method.oblivious:  # the attribute that does the whole layer most good, wherever it can
-        a = np.argmax(np.where(enough, (merit * scores.unit).clip(min=TINY), 0) @ layer.total())
-        can_test = merit[a] > -np.inf if layer.data.numeric[a] else True
-        return np.where(enough[a].any() & can_test, np.full(layer.size, a), -1)
-    nodes, n = np.arange(layer.size), len(gain)
+    if method.oblivious:
+        return one_for_all(merit * scores.unit, enough, layer)
+    nodes, n = np.arange(layer.size), len(gain)  # each node's n merits make one run
     best = first_best(merit.T.ravel(), nodes * n, n, method.tolerance) % n
     return np.where((enough & (merit > -np.inf))[best, nodes], best, -1)
 
 
-def ratios(gain: np.ndarray, scores: Scores, layer: Layer, method: Method) -> np.ndarray:
-    """Gain / split info, but only at average gain or more: a tiny split info must not win alone."""
-    averaged = gain > -np.inf
-    many = 0.3 * len(layer.data.y) - EPSILON
-    few = layer.data.numeric | [len(values) < many for values in layer.data.values]
-    if method.c45_rules and few.any():  # an ID-like column would lift the average out of reach
-        averaged &= few[:, None]
-    average = gain.sum(axis=0, where=averaged) / averaged.sum(axis=0).clip(min=1)
-    ratio = gain / scores.split_info.clip(min=EPSILON)
-    competes = averaged.any(axis=0) & (gain >= average - 1e-3) & (ratio > EPSILON)
-    return np.where(competes, ratio, -np.inf)
+def drawn(gain: np.ndarray, how_many: int | None, rng: np.random.Generator) -> np.ndarray:
+    """A random tree lets only a few attributes, drawn by lot, compete at each node."""
+    if not how_many:
+        return gain
+    lots = np.where(gain > -np.inf, rng.random(gain.shape), np.inf)
+    return np.where(lots.argsort(axis=0).argsort(axis=0) < how_many, gain, -np.inf)
+
+
+def one_for_all(merit: np.ndarray, enough: np.ndarray, layer: Layer) -> np.ndarray:
+    """An oblivious tree tests the attribute that does the whole layer most good, where it can."""
+    a = np.argmax(np.where(enough, merit.clip(min=TINY), 0) @ layer.total())
+    can_test = merit[a] > -np.inf if layer.data.numeric[a] else True
+    return np.where(enough[a].any() & can_test, np.full(layer.size, a), -1)
 
 
 def conditions(data: Data, method: Method, a: int, code: int, next_code: int) -> Test:
@@ -91,20 +97,12 @@ def conditions(data: Data, method: Method, a: int, code: int, next_code: int) ->
         return tuple(Condition(name, "=", value) for value in values)
     if not data.numeric[a]:
         return Condition(name, "=", values[code]), Condition(name, "!=", values[code])
-    middle, slack = values[code] / 2 + values[next_code] / 2, 0.0
-    cut = middle if middle < values[next_code] else values[code]  # no float may lie between
+    below, above = values.item(code), values.item(next_code)
+    middle, slack = below / 2 + above / 2, 0.0
+    cut = middle if middle < above else below  # there may be no float between them
     if method.c45_rules:
-        cut, slack = lowered(middle, values, data.codes[a]), EPSILON
-    return Condition(name, "<=", float(cut), slack), Condition(name, ">", float(cut), slack)
-
-
-def lowered(middle: float, values: np.ndarray, codes: np.ndarray) -> float:
-    """C4.5's threshold: the table's largest value up to the midpoint, the earliest of a tie."""
-    top = bisect_left(values, EPSILON, key=lambda value: value - middle) - 1
-    if top == 0 or values[top] - values[top - 1] > EPSILON:
-        return values[top]
-    below = values[codes[(codes >= 0) & (codes <= top)]]
-    return below[first_best(below, np.array([0]), len(below), EPSILON)[0]]
+        cut, slack = float(c45.lowered(middle, values, data.codes[a])), EPSILON
+    return Condition(name, "<=", cut, slack), Condition(name, ">", cut, slack)
 
 
 def branches(layer: Layer, attribute: np.ndarray, code: np.ndarray, method: Method) -> np.ndarray:
@@ -114,3 +112,11 @@ def branches(layer: Layer, attribute: np.ndarray, code: np.ndarray, method: Meth
     nominal = codes != pivot if method.binary else codes
     branch = np.where(layer.data.numeric[tested], codes > pivot, nominal)
     return np.where(codes < 0, -1, branch)
+
+
+def joined(nodes: list[Node], tests: dict[int, Test]) -> Node:
+    """The root. Nodes were made depth by depth, so the last test's children are the last nodes."""
+    for i, test in reversed(tests.items()):
+        nodes[i] = nodes[i].split(test, nodes[-len(test) :])
+        del nodes[-len(test) :]
+    return nodes[0]

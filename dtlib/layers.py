@@ -11,7 +11,7 @@ from .columns import as_numbers, encode, is_numeric, read_labels
 from .methods import EPSILON, Method
 
 TINY = 1e-300  # stands in for 0 under a division or a logarithm
-MAX_NODES = 2_000_000  # at one depth
+MAX_NODES, MAX_COPIES = 2_000_000, 5_000_000  # at one depth; gaps make the copies of rows
 MAX_COUNTS = 50_000_000  # rows times classes: the grower may hold that many counts at once
 Rows = tuple[np.ndarray, np.ndarray]  # positions in a table, and their weights
 
@@ -66,7 +66,7 @@ def read_data(table: pd.DataFrame, target: Hashable, method: Method) -> Data:
     for a, cells in enumerate(columns.values()):
         if numeric[a]:
             distinct, places = np.unique(numbers := as_numbers(cells), return_inverse=True)
-            codes[a], values[a] = np.where(np.isnan(numbers), -1, places), distinct
+            codes[a], values[a] = np.where(np.isnan(numbers), -1, places), distinct + 0.0  # not -0
         else:
             codes[a], values[a] = encode(cells)
     return Data(list(columns), numeric, values, codes, target, y, classes)
@@ -93,16 +93,18 @@ def summarise(layer: Layer) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 def descend(layer: Layer, branch: np.ndarray, n_branches: np.ndarray) -> Layer:
     """The next layer. A row whose branch is -1 takes them all, in proportion to their weight."""
     first, size = n_branches.cumsum() - n_branches, int(n_branches.sum())
-    child, known = first[layer.nodes] + branch, branch >= 0
-    n_copies = np.where(known, 1, n_branches[layer.nodes])
-    if size > MAX_NODES or n_copies.sum() * max(1, len(layer.data.classes)) > MAX_COUNTS:
+    child, known = first[layer.nodes] + branch.clip(min=0), branch >= 0
+    if size > MAX_NODES:
         raise ValueError("The tree has too many branches. Drop ID-like columns, or use 'cart'.")
     if known.all():
         return Layer(layer.data, layer.rows, child, layer.weights, size)
+    n_copies, data = np.where(known, 1, n_branches[layer.nodes]), layer.data
+    if n_copies.sum() > min(len(data.y) + MAX_COPIES, MAX_COUNTS // max(1, len(data.classes))):
+        raise ValueError("Rows with gaps go down too many branches. Set max_depth, or fill gaps.")
     weight = np.bincount(child[known], layer.weights[known], size) + TINY
     share = weight / np.repeat(np.add.reduceat(weight, first), n_branches)
-    copy, child, part = share_out(child + ~known, n_copies, share)
-    return Layer(layer.data, layer.rows[copy], child, layer.weights[copy] * part, size)
+    copy, child, part = share_out(child, n_copies, share)
+    return Layer(data, layer.rows[copy], child, layer.weights[copy] * part, size)
 
 
 def share_out(child: np.ndarray, n_copies: np.ndarray, share: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -47,7 +47,7 @@ LEAST = {"max_features": 1, "min_samples_split": 1, "min_samples_leaf": 1, "min_
 
 def configure(name: str, options: dict[str, Any]) -> Method:
     """The named method, with the options that are not None in place of its defaults."""
-    if name not in METHODS:
+    if str(name) not in METHODS:
         raise ValueError(unknown("method", name, METHODS))
     options = {option: value for option, value in options.items() if value is not None}
     for option, value in options.items():

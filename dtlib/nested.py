@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from .columns import unknown
@@ -40,14 +41,14 @@ def to_nested(node: Node, label: Callable[[Node], Any]) -> Any:
 
 
 def from_nested(tree: Any, classes: list[Any]) -> Node:
-    """With no data to count, each leaf weighs 1."""
+    """With no data to count, each leaf weighs 1. With no classes, a leaf is a quantity."""
     if not isinstance(tree, Mapping):
-        return Node(1.0, tuple(float(label == tree) for label in classes), 0.0)
+        return Node(1.0, tuple(float(label == tree) for label in classes) or (tree,), 0.0)
     attribute, subtrees = unpack(tree)
     children = [from_nested(subtree, classes) for subtree in subtrees.values()]
-    weight = sum(child.weight for child in children)
-    value = [sum(c.weight * c.value[i] for c in children) / weight for i in range(len(classes))]
-    return Node(weight, tuple(value), 0.0, parse(attribute, list(subtrees)), tuple(children))
+    weights, values, *_ = zip(*children, strict=True)
+    value = tuple(np.average(values, axis=0, weights=weights).tolist())
+    return Node(sum(weights), value, 0.0).split(parse(attribute, list(subtrees)), children)
 
 
 def labels_in(tree: Any, depth: int = 0) -> list[Any]:
@@ -63,7 +64,8 @@ def labels_in(tree: Any, depth: int = 0) -> list[Any]:
 def unpack(tree: Mapping) -> tuple[Any, Mapping]:
     match list(tree.items()):
         case [(attribute, Mapping() as subtrees)] if subtrees:
-            return attribute, subtrees
+            swapped = len(subtrees) == 2 and str(next(iter(subtrees))).startswith(("> ", "!= "))
+            return attribute, dict(reversed(list(subtrees.items()))) if swapped else subtrees
     raise ValueError(f"Expected a label or {{attribute: {{value: subtree}}}}, not {tree!r:.60}.")
 
 

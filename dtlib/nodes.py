@@ -24,7 +24,8 @@ class Condition(NamedTuple):
     @property
     def label(self) -> str:
         """What to write on the branch, such as 'Sunny' or '<= 2.5'."""
-        value = f"{self.value:.12g}" if self.numeric else str(self.value)
+        digits = 16 if self.numeric and abs(self.value) > 1e9 else 12  # 12 hide a float's noise
+        value = f"{self.value:.{digits}g}" if self.numeric else str(self.value)
         return value if self.operator == "=" else f"{self.operator} {value}"
 
     def __str__(self) -> str:

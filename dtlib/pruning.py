@@ -4,10 +4,13 @@ from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
 
+import numpy as np
+import pandas as pd
+
 from .layers import Data, Rows
 from .methods import EPSILON
 from .nodes import Node, divide, refit
-from .routing import Plan
+from .routing import Plan, route
 
 CONFIDENCE = 0.25
 Z = NormalDist().inv_cdf(1 - CONFIDENCE)
@@ -53,6 +56,17 @@ def upper_bound(n: float, errors: float) -> float:
     f = (errors + 0.5) / n
     spread = Z * sqrt(f * (1 - f) / n + Z**2 / (4 * n**2))
     return n * (f + Z**2 / (2 * n) + spread) / (1 + Z**2 / n)
+
+
+def held_out_losses(plan: Plan, table: pd.DataFrame, y: np.ndarray, classify: bool) -> list[float]:
+    """Each node's wrong rows, or squared error, if it were a leaf."""
+    guess, losses = plan.likeliest if classify else plan.value[:, 0], np.zeros(len(plan.nodes))
+    for rows, nodes, weights in route(plan, table):
+        while len(rows):  # a row counts at its leaf, and at every node above it
+            miss = y[rows] != guess[nodes] if classify else y[rows] - guess[nodes]
+            np.add.at(losses, nodes, weights * miss**2)
+            rows, nodes, weights = (a[nodes > 0] for a in (rows, plan.parent[nodes], weights))
+    return losses.tolist()
 
 
 def cheapest(plan: Plan, costs: list[float]) -> Node:

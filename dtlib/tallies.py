@@ -10,7 +10,8 @@ from .layers import TINY, Layer
 class Tally(NamedTuple):
     """A cell is the rows of one node with one value. A run is one attribute's cells at one node.
 
-    Runs go attribute by attribute, node by node; their cells go by increasing value.
+    At PlayTennis's root, Outlook's run has the cells Overcast, Rain and Sunny, in that order.
+    Runs go attribute by attribute, and node by node.
     """
 
     totals: np.ndarray  # [class, cell] weights; in regression, the weight and the weighted sum
@@ -23,6 +24,12 @@ class Tally(NamedTuple):
 
     def to_cells(self, of_runs: np.ndarray) -> np.ndarray:
         return of_runs.repeat(self.lengths, axis=-1)
+
+    def running(self) -> np.ndarray:
+        """The totals of each run, up to and including each cell."""
+        sums = self.totals.cumsum(axis=1)
+        sums -= self.to_cells(sums[:, self.starts] - self.totals[:, self.starts])
+        return sums
 
 
 def tally(layer: Layer, attributes: np.ndarray, y: np.ndarray) -> Tally:
@@ -66,6 +73,19 @@ def sort(keys: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
         return np.sort(keys).ravel(), np.argsort(keys)
     packed = np.sort(keys << bits | np.arange(keys.shape[1]))
     return packed.ravel() >> bits, packed & (1 << bits) - 1
+
+
+def first_best(
+    merit: np.ndarray, starts: np.ndarray, lengths: np.ndarray | int, tolerance: float
+) -> np.ndarray:
+    """Each run's winner, where a later candidate must beat the leader by over the tolerance."""
+    floor = np.maximum.reduceat(merit, starts) - 100 * tolerance  # the rest are out of the race
+    ahead, winners = (merit > floor.repeat(lengths)).nonzero()[0], starts.copy()
+    while len(ahead):  # only a chain of near ties needs a second round
+        runs = starts.searchsorted(ahead, side="right") - 1
+        winners[runs] = leaders = ahead[runs.searchsorted(runs)]
+        ahead = ahead[merit[ahead] > merit[leaders] + tolerance]
+    return winners
 
 
 def weigh(totals: np.ndarray, criterion: str) -> tuple[np.ndarray, np.ndarray]:

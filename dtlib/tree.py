@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from . import nested, pruning
-from .columns import as_table, column, read_labels, sort_key, unknown
+from .columns import as_table, column, read_labels, respell, sort_key, unknown
 from .layers import Data, one_node
 from .methods import EPSILON, Method, check
 from .nodes import Node, divide, likeliest
@@ -31,9 +31,11 @@ class Tree:
 
     @classmethod
     def from_dict(cls, tree: Any) -> "Tree":
-        """From a label or {attribute: {value: subtree}}."""
+        """From a label or {attribute: {value: subtree}}. Leaves with fractions mean regression."""
         tree = tree.to_dict() if isinstance(tree, Tree) else tree
         classes = sorted(dict.fromkeys(nested.labels_in(tree)), key=sort_key)
+        if all(isinstance(c, float) for c in classes) and any(c % 1 > 0 for c in classes):
+            classes = []
         return cls(nested.from_nested(tree, classes), classes)
 
     def to_dict(self) -> Any:
@@ -103,10 +105,10 @@ class Tree:
         data = self.training_data()
         node, rows = self.root, data.all_rows
         for branch in branches:
-            names = [str(c.value) if c.operator == "=" else c.operator for c in node.conditions]
-            if str(branch) not in names:
+            names = {c.label: i for i, c in enumerate(node.conditions)}
+            names |= {c.operator: i for i, c in enumerate(node.conditions) if c.operator != "="}
+            if (i := names.get(str(branch))) is None:
                 raise ValueError(unknown("branch", branch, names))
-            i = names.index(str(branch))
             node, rows = node.children[i], divide(node, data, rows)[i]
         if not node.weight:
             raise ValueError("No training row takes that branch, so it has no gains.")
@@ -120,16 +122,13 @@ class Tree:
         """A tree without the splits that do not help on this held-out table."""
         table = as_table(table)
         y, labels = read_labels(column(table, self.training_data().target), not self.classes)
-        numbers = [self.classes.index(c) if c in self.classes else -1 for c in labels]
-        y = np.take(numbers, y) if labels else y
-        plan, losses = self.plan, np.zeros(len(self.plan.nodes))
-        guess = plan.likeliest if labels else plan.value[:, 0]
-        for rows, nodes, weights in route(plan, table):
-            while len(rows):  # a row counts at its leaf, and at every node above it
-                miss = y[rows] != guess[nodes] if labels else y[rows] - guess[nodes]
-                np.add.at(losses, nodes, weights * miss**2)
-                rows, nodes, weights = (a[nodes > 0] for a in (rows, plan.parent[nodes], weights))
-        return replace(self, root=pruning.cheapest(plan, losses.tolist()))
+        if labels:
+            numbers = {label: i for i, label in enumerate(self.classes)}
+            y = np.take([numbers.get(label, -1) for label in respell(labels, {*numbers})], y)
+            if y.max() < 0:
+                raise ValueError(unknown("class", labels[0], self.classes))
+        losses = pruning.held_out_losses(self.plan, table, y, bool(labels))
+        return replace(self, root=pruning.cheapest(self.plan, losses))
 
     def prune_cost_complexity(self, alpha: float) -> "Tree":
         """The subtree with the least mean impurity + alpha * leaves; scikit-learn's ccp_alpha."""

@@ -2,6 +2,7 @@
 
 import pickle
 from copy import deepcopy
+from decimal import Decimal
 from itertools import product
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import dtlib
 from dtlib import datasets, grow
 from dtlib.nodes import MAX_DEPTH
-from dtlib.tallies import sort
+from dtlib.tallies import first_best, sort
 
 pytestmark = pytest.mark.filterwarnings("error")
 TENNIS, MUSHROOMS, PENGUINS = datasets.play_tennis(), datasets.mushrooms(), datasets.penguins()
@@ -164,7 +165,10 @@ def test_held_out_labels_match_by_value_and_may_be_new():
     yes = TENNIS["Play"] == "Yes"
     tree = grow(TENNIS.assign(Play=yes), "Play")
     assert tree.prune_reduced_error(TENNIS.assign(Play=yes * 1)).n_leaves == 5
-    assert tree.prune_reduced_error(TENNIS.assign(Play="Maybe")).n_leaves == 1
+    assert tree.prune_reduced_error(TENNIS.assign(Play=yes.astype(str))).n_leaves == 5
+    assert tree.prune_reduced_error(TENNIS.assign(Play=[True] + ["Maybe"] * 13)).n_leaves == 1
+    with pytest.raises(ValueError, match="no class 'no'. Did you mean 'No'"):
+        grow(TENNIS, "Play").prune_reduced_error(TENNIS.assign(Play=TENNIS["Play"].str.lower()))
 
 
 def test_the_deepest_tree_works_and_a_deeper_one_is_refused():
@@ -177,7 +181,7 @@ def test_the_deepest_tree_works_and_a_deeper_one_is_refused():
     ):
         assert copy.depth == MAX_DEPTH
     assert tree.prune_reduced_error(table).prune_cost_complexity(1).n_leaves == 1
-    with pytest.raises(ValueError, match="Set max_depth"):
+    with pytest.raises(ValueError, match="set max_depth"):
         grow(table, "y", "cart")
 
 
@@ -194,6 +198,48 @@ def test_c45_takes_values_a_millionth_apart_as_one():
     assert list(tree.predict(table)) == table["y"]
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_later_candidate_wins_only_by_over_the_tolerance(seed):
+    rng = np.random.default_rng(seed)
+    lengths = rng.integers(1, 12, 30)
+    merit, starts = rng.integers(0, 9, lengths.sum()) * 0.4, lengths.cumsum() - lengths
+    winners = starts.tolist()
+    for run, (start, length) in enumerate(zip(starts, lengths, strict=True)):
+        for i in range(start, start + length):
+            winners[run] = i if merit[i] > merit[winners[run]] + 1 else winners[run]
+    assert first_best(merit, starts, lengths, 1).tolist() == winners
+
+
+@pytest.mark.parametrize(
+    ("x", "method", "cut"),
+    [
+        ([-2, -1, -0.0, 1, 2, 3], "c45", "0"),
+        ([-3, -2, -1.1, 1.2, 2, 3], "cart", "0.05"),
+        (1_700_000_000_000 + np.arange(6), "cart", "1700000000002.5"),
+        (list(map(Decimal, "123456")), "cart", "3.5"),
+    ],
+)
+def test_a_threshold_reads_as_people_write_it(x, method, cut):
+    tree = grow({"x": x, "y": list("aaabbb")}, "y", method)
+    assert str(tree) == f"x <= {cut}: a (3)\nx > {cut}: b (3)"
+
+
+DAYS = pd.date_range("2020-01-01", periods=4)
+
+
+@pytest.mark.parametrize("times", [DAYS, DAYS.date, DAYS.tz_localize("UTC"), DAYS - DAYS[0]])
+def test_times_are_never_cut_in_an_unknown_unit(times):
+    table = XOR.assign(a=times)
+    for call in (
+        lambda: grow(table, "y", "c45"),
+        lambda: dtlib.best_threshold(table, "a", "y"),
+        lambda: grow(XOR, "y", "cart").predict(table),
+    ):
+        with pytest.raises(ValueError, match="'a' holds times"):
+            call()
+    assert list(grow(table, "y", "id3").predict(table)) == list(table["y"])
+
+
 @pytest.mark.parametrize("limit", [2**10, 2**62])
 def test_sort_does_not_overflow(limit):
     keys, order = sort(np.array([[limit - 1, 0, 5]]), limit)
@@ -206,6 +252,7 @@ def test_sort_does_not_overflow(limit):
         (lambda: grow(TENNIS, "play"), "Did you mean 'Play'"),
         (lambda: grow(TENNIS[:0], "Play"), "no rows"),
         (lambda: grow(TENNIS, "Play", "C4.5"), "Did you mean 'c45'"),
+        (lambda: grow(TENNIS, "Play", ["Outlook"]), "no method"),
         (lambda: grow(TENNIS, "Play", maxdepth=2), "Did you mean 'max_depth'"),
         (lambda: grow(TENNIS, "Play", max_depth=-1), "at least 0"),
         (lambda: grow(TENNIS, "Play", max_depth=1.5), "whole number"),

@@ -132,6 +132,15 @@ def test_counts_come_in_any_container():
     assert dtlib.gini_of_counts(Counter("ab")) == dtlib.gini_of_counts(pd.Series([2, 2])) == 0.5
 
 
+@pytest.mark.parametrize("count", [pd.Series.value_counts, Counter])
+@pytest.mark.parametrize("attribute", ["Humidity", "Outlook"])
+def test_labelled_counts_line_up_by_class_not_by_position(count, attribute):
+    children = [count(labels) for _, labels in TENNIS.groupby(attribute)["Play"]]
+    wanted = dtlib.information_gain(TENNIS, attribute, "Play")
+    assert dtlib.gain_of_counts(children) == pytest.approx(wanted)
+    assert f"= {wanted:.3f}$" in working.gain(children)
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -148,6 +157,7 @@ def test_counts_come_in_any_container():
         (lambda: dtlib.entropy_of_counts([3, -1]), "not negative"),
         (lambda: dtlib.entropy_of_counts([3, math.nan]), "finite"),
         (lambda: dtlib.entropy_of_counts([0, 0]), "add up to 0"),
+        (lambda: dtlib.entropy_of_counts(pd.DataFrame([[2, 3], [4, 0]])), "not a table"),
         (lambda: dtlib.gain_of_counts([3, 1]), "Expected counts"),
         (lambda: dtlib.gain_of_counts([[0, 0]]), "add up to 0"),
         (lambda: dtlib.gain_of_counts([[3, 1], [2]]), "one count for each class"),

@@ -1,5 +1,6 @@
 """What a tree says and shows."""
 
+import json
 from itertools import combinations
 
 import numpy as np
@@ -51,6 +52,43 @@ def test_a_nested_dict_round_trips(method, target):
     copy = Tree.from_dict(tree.to_dict())
     assert copy.to_dict() == tree.to_dict()
     assert list(copy.predict(PENGUINS)) == list(tree.predict(PENGUINS))
+
+
+@pytest.mark.parametrize("target", ["sex", "body_mass_g"])
+def test_a_dict_saved_as_json_with_sorted_keys_predicts_alike(target):
+    tree = grow(PENGUINS, target, "cart", max_depth=5)
+    shape = json.loads(json.dumps(tree.to_dict(), sort_keys=True))
+    wanted, rows = list(tree.predict(PENGUINS)), PENGUINS.to_dict("records")
+    assert list(Tree.from_dict(shape).predict(PENGUINS)) == wanted
+    assert [dtlib.predict(shape, row) for row in rows] == wanted
+
+
+def test_a_dict_of_quantities_is_a_regression_tree():
+    tree = Tree.from_dict({"x": {"> 2": 4.5, "<= 2": 1.5}})
+    assert list(tree.predict({"x": [1, 3, None]})) == [1.5, 4.5, 3]
+    assert Tree.from_dict({"x": {"a": 0.0, "b": 1.0}}).classes == [0, 1]
+
+
+@pytest.mark.parametrize("method", ["id3", "c45", "cart"])
+@pytest.mark.parametrize(
+    ("trained", "asked"),
+    [
+        (["2", "4", "5more"], [2, 4]),
+        (["2", "4", "5more"], [2.0, 4.0]),
+        ([2, 4, "5more"], ["2", "4"]),
+        ([True, False, "unknown"], ["True", "False"]),
+        (["True", "False", "unknown"], [True, False]),
+    ],
+)
+def test_a_value_is_recognised_as_text_or_as_a_number(method, trained, asked):
+    tree = grow({"doors": trained * 4, "y": list("bca") * 4}, "y", method)
+    assert list(tree.predict({"doors": asked})) == ["b", "c"]
+
+
+def test_gains_take_a_branch_as_the_tree_prints_it():
+    tree = grow(TENNIS, "Play", "cart")
+    assert tree.gains("!= Overcast").equals(tree.gains("!="))
+    assert not tree.gains("!= Overcast").equals(tree.gains("Overcast"))
 
 
 @pytest.mark.parametrize("labels", [["Yes", "No"], [10, 9], [True, False], ["b", 2, "a"]])
