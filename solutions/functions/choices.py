@@ -12,6 +12,7 @@ from .drafts import (
     CLEAR,
     EXCLUSIVE_OR,
     NOISE,
+    SLIGHT_GAIN,
     Draft,
     Drafter,
     changed,
@@ -108,6 +109,11 @@ def has_small_gain(draft: Draft) -> bool:
     return NOISE < max(draft.scores().values()) < 2 * CLEAR
 
 
+def passes_one_bit_early(draft: Draft) -> bool:
+    return min(draft.scores().values()) > 1 + CLEAR and place_of_best(draft) > 0
+
+
+LARGE_GAINS = choice(tables(6, [3, 3], 4), passes_one_bit_early)
 ORDINARY = [plain(1), plain(0), plain(2)]
 INPUTS = [
     kinds.any_index(ORDINARY[0]),
@@ -120,6 +126,7 @@ INPUTS = [
         against(by_two_classes, tables(7, [2, 2, 2], 3)),
         changed(against(by_two_classes, tables(8, [2, 2, 2], 4)), kinds.relabelled(3, 1, 2, 4)),
     ),
+    kinds.large_gain(LARGE_GAINS),
     kinds.number_labels(),
     kinds.other_labels(),
     kinds.no_gain(gains_nothing, EXCLUSIVE_OR, tables(1, [1, 1], 1)),
@@ -146,7 +153,7 @@ INPUTS = [
         "a best gain that is small, but above zero",
         "The highest gain wins, however small it is.",
         has_small_gain,
-        [changed(such_that(tables(9, [2, 2]), has_small_gain, is_clear), lambda d: ranked(d, 1))],
+        [changed(SLIGHT_GAIN, with_constant)],
     ),
     Inputs(
         "constant-column",

@@ -120,6 +120,13 @@ def shared_value(*pair: str) -> Drafter:
     return lambda random: Draft(columns, [ATTRIBUTE])
 
 
+def close_call(order: int) -> Drafter:
+    """The two best cuts gain 0.094 and 0.090, and only the better one has a pure side."""
+    labels = [CLASSES["YN".index(label)] for label in "YYYNYYYYYNY"[::order]]
+    draft = Draft({ATTRIBUTE: list(range(30, 41)), TARGET: labels}, [ATTRIBUTE])
+    return lambda random: draft.rows(random.sample(range(11), 11))
+
+
 def crowded(random: Random) -> Draft:
     """The best cut lies between two lone rows, which a search by quantiles passes over."""
     start, steps = random.randint(11, 80), random.sample([0] * 63 + [1, 2] + [3] * 55, 120)
@@ -200,7 +207,15 @@ INPUTS = [
         lambda draft: sorted(draft.values, key=str) != sorted(draft.values),
         [moved(lambda step: 10 * step if step > 0 else 9 + step)],
     ),
+    kinds.two_rows(numbers(2, 2)),
     kinds.many_rows(crowded),
+    Inputs(
+        "close-gains",
+        "two cuts whose gains differ by less than 0.01",
+        "Compare the gains in full: do not round them, or add anything inside a logarithm.",
+        lambda draft: has_a_choice(draft) and lead(gap_scores(draft)) < CLEAR,
+        [close_call(1), close_call(-1)],
+    ),
     Inputs(
         "repeated-values",
         "a value that rows of different classes share",

@@ -21,7 +21,9 @@ VALUES = {
     "Court": ["Clay", "Grass", "Hard", "Carpet", "Wood", "Sand"],
     "Time": ["Dawn", "Morning", "Noon", "Dusk", "Evening", "Night"],
     "Mood": ["Keen", "Tired", "Tense", "Happy", "Bored", "Cross"],
+    "Ball": ["New", "Worn", "Soft", "Damp", "Flat", "Split"],
 }
+LOOK_ALIKES = ["Aa", "AA", "aa", "A"]
 CLEAR = 0.01  # scores this far apart keep their order when a student rounds them
 NOISE = 1e-9  # and scores this close are a tie
 
@@ -124,6 +126,7 @@ def patterned(pattern: str) -> Drafter:
 
 
 EXCLUSIVE_OR = patterned("aaY abN baN bbY")  # no gain alone, and all of it together
+SLIGHT_GAIN = counted([3, 2], [5, 3])  # 0.00045: lost in three decimals, but kept in four
 
 
 def mixed(random: Random, pool: list, rows: int) -> list:
@@ -161,6 +164,10 @@ def lead(scores: dict) -> float:
 
 def sizes(column: list) -> list[int]:
     return list(Counter(column).values())
+
+
+def look_alike(column: Sequence) -> bool:
+    return repeats([str(value).lower() for value in set(column)])
 
 
 def repeats(column: list) -> bool:

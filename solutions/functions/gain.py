@@ -95,6 +95,11 @@ def best_gain_not_updated(table: pd.DataFrame, attributes: list[str], target: st
     return (useful or attributes)[-1]
 
 
+def duplicate_rows_dropped(table: pd.DataFrame, attributes: list[str], target: str) -> str:
+    """Rows that repeat are counted once. Each is an observation, and adds to its branch."""
+    return first_by(gain_of_counts, table.drop_duplicates(), attributes, target)
+
+
 def gain_for_name(table: pd.DataFrame, attributes: list[str], target: str) -> Any:
     """This is the highest gain. Return the name of the attribute that has it."""
     return max(scores_by(gain_of_counts, table, attributes, target))
@@ -151,7 +156,7 @@ code_best_attribute = Function(
     mistakes=known(
         *(lowest_gain_chosen, gain_ratio_for_gain, gini_for_entropy, accuracy_for_gain),
         *(unweighted_children, children_summed, max_over_names, gain_for_name, position_for_name),
-        best_gain_not_updated,
+        *(best_gain_not_updated, duplicate_rows_dropped),
     ),
     ready_made=["dtlib.learners.best_attribute", *LEARNERS],
     after=[code_information_gain],

@@ -6,12 +6,13 @@ from dataclasses import replace
 from autograde.exercises import Inputs
 
 from . import kinds
-from .choices import is_clear, is_disputed, misleads
+from .choices import LARGE_GAINS, is_clear, is_disputed, misleads
 from .criteria import Criterion, by_gini, by_mean_entropy, by_ratio, by_two_classes
 from .drafts import (
     CLEAR,
     EXCLUSIVE_OR,
     NOISE,
+    SLIGHT_GAIN,
     Draft,
     Drafter,
     changed,
@@ -105,7 +106,7 @@ ONE_ROW = tables(1, [1], 1)
 INPUTS = [
     kinds.any_index(BASE),
     kinds.target_anywhere(BASE),
-    kinds.any_names(BASE),
+    kinds.any_names(BASE, changed(BASE, lambda draft: kinds.renamed(draft, -1))),
     kinds.label_zero(BASE),
     kinds.number_values(BASE),
     kinds.extra_column(BASE),
@@ -120,6 +121,7 @@ INPUTS = [
         against(by_two_classes, by_mean_entropy, tables(6, [2, 2], 3)),
         changed(patterned("aY aN aM aL aM bY"), kinds.relabelled(3, 1, 2, 4)),
     ),
+    kinds.large_gain(LARGE_GAINS),
     kinds.number_labels(),
     kinds.other_labels(),
     kinds.one_class(tables(2, [2], 1)),
@@ -171,20 +173,21 @@ INPUTS = [
         "a tree that needs three or more tests on one path",
         "ID3 has no limit on depth. It goes on until the rows agree or nothing is left to gain.",
         lambda draft: depth(draft) > 2,
-        [patterned("baaaaN abaaaN aaaaaY aabaaN aaabaN aaaabN")],
+        # No deeper: right code that grows a branch again for each row takes factorial time.
+        [patterned("baaaaaN abaaaaN aaaaaaY aabaaaN aaabaaN aaaabaN aaaaabN")],
     ),
     Inputs(
         "small-gain",
         "a best gain that is small, but above zero",
         "ID3 splits for any gain above zero, even if the branches end in the same label.",
         has_gain(NOISE, CLEAR),
-        [patterned("aY bN aN aN bN aN bY aY")],
+        [SLIGHT_GAIN],
     ),
     Inputs(
         "nearly-pure",
         "a node in which all rows but one agree",
         "One row that disagrees makes a node impure, however many agree.",
         lambda draft: len(draft.labels) > 20 and 1 in sizes(draft.labels),
-        [counted([24, 0], [0, 1])],
+        [counted([119, 0], [0, 1])],
     ),
 ]

@@ -11,7 +11,7 @@ from autograde.exercises import AnyOf, Function, Inputs
 
 from . import kinds
 from .declaring import EXACT, LEARNERS, MUTUAL_INFORMATION, calls, known, paragraphs
-from .drafts import Draft, Drafter, changed, counted, repeats, sizes, such_that, tables
+from .drafts import LOOK_ALIKES, Draft, Drafter, changed, counted, repeats, sizes, such_that, tables
 
 
 def entropy(labels: pd.Series) -> float:
@@ -175,8 +175,10 @@ INPUTS = [
     kinds.any_index(ORDINARY[0], changed(ORDINARY[1], kinds.worded_index)),
     *kinds.any_labels(ORDINARY[0]),
     kinds.many_classes(uneven(9, 3), uneven(11, 3, "Maybe"), counted([2, 1, 1])),
+    kinds.look_alikes(draws=[changed(uneven(9, 3), kinds.relabelled(*LOOK_ALIKES))]),
     kinds.one_class(counted([3]), counted([0, 4])),
     kinds.one_row(counted([1])),
+    kinds.two_rows(counted([1, 1])),
     kinds.many_rows(counted([131, 1])),
     Inputs(
         "four-or-more-classes",

@@ -4,12 +4,13 @@ Most are made from an ordinary input by one change that leaves the right answer 
 No index repeats a label: that trips sound pandas code, and teaches nothing about trees.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from autograde.exercises import Inputs
+from autograde.exercises.function import Draw
 
-from .drafts import CLASSES, TARGET, Draft, Drafter, changed
+from .drafts import CLASSES, LOOK_ALIKES, NOISE, TARGET, Draft, Drafter, changed, look_alike
 
 
 def gapped_index(draft: Draft) -> Draft:
@@ -26,8 +27,9 @@ def target_first(draft: Draft) -> Draft:
     return replace(draft, columns={draft.target: draft.labels} | draft.columns)
 
 
-def renamed(draft: Draft) -> Draft:
-    names = {name: f"{name.lower()} today" for name in draft.columns}
+def renamed(draft: Draft, order: int = 1) -> Draft:
+    """Each name is a part of the next, or with order -1 of the one before."""
+    names = {name: f"item {10**n}" for n, name in enumerate(list(draft.columns)[::order])}
     columns = {names[name]: column for name, column in draft.columns.items()}
     return Draft(columns, [names[name] for name in draft.attributes], names[draft.target])
 
@@ -42,6 +44,11 @@ def numbered_values(draft: Draft) -> Draft:
         order = sorted(set(draft.columns[name]))
         draft = draft.with_column(name, [5 * order.index(value) for value in draft.columns[name]])
     return draft
+
+
+def look_alike_values(draft: Draft) -> Draft:
+    new = dict(zip(dict.fromkeys(draft.values), LOOK_ALIKES, strict=False))
+    return draft.with_column(draft.attributes[-1], [new[old] for old in draft.values])
 
 
 def leaked_target(draft: Draft) -> Draft:
@@ -70,13 +77,14 @@ def target_anywhere(base: Drafter) -> Inputs:
     )
 
 
-def any_names(base: Drafter) -> Inputs:
+def any_names(base: Drafter, *more: Drafter) -> Inputs:
     return Inputs(
         "other-column-names",
-        "other column names, which hold a space",
-        "Take each name from the arguments, and reach its column as `table[name]`.",
+        "other column names, which hold a space and contain one another",
+        "Take each name from the arguments, and reach its column as `table[name]`. Compare names "
+        "with `==`: between strings, `in` also finds a part.",
         lambda draft: draft.target != TARGET,
-        [changed(base, renamed)],
+        [changed(base, renamed), *more],
     )
 
 
@@ -128,6 +136,19 @@ def number_values(base: Drafter) -> Inputs:
     )
 
 
+def look_alikes(
+    holds: Callable[..., bool] = lambda draft: any(map(look_alike, draft.columns.values())),
+    draws: Sequence[Draw] = (),
+) -> Inputs:
+    return Inputs(
+        "look-alike-strings",
+        "strings that differ only in case, such as Aa and AA",
+        "Two strings are the same only if they are equal. Compare them just as they are.",
+        holds,
+        draws,
+    )
+
+
 def extra_column(base: Drafter) -> Inputs:
     return Inputs(
         "extra-column",
@@ -168,12 +189,32 @@ def one_row(*draws: Drafter) -> Inputs:
     )
 
 
+def two_rows(*draws: Drafter) -> Inputs:
+    return Inputs(
+        "two-rows",
+        "only two rows, of different classes",
+        "Two rows are enough to disagree. Does your code give up on a small node?",
+        lambda draft: len(draft.labels) == len(set(draft.labels)) == 2,
+        draws,
+    )
+
+
 def many_rows(*draws: Drafter) -> Inputs:
     return Inputs(
         "many-rows",
         "over a hundred rows, among which some value or class is rare",
         "Every row counts, and so does every share, however small.",
         lambda draft: len(draft.labels) > 100,
+        draws,
+    )
+
+
+def large_gain(*draws: Drafter) -> Inputs:
+    return Inputs(
+        "gain-above-one",
+        "a gain of more than 1 bit",
+        "With three or more classes, a gain can pass 1 bit. Does your code stop at 1?",
+        lambda draft: max(draft.scores().values()) > 1 + NOISE,
         draws,
     )
 

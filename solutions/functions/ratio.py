@@ -36,6 +36,11 @@ def class_entropy_for_split_info(table: pd.DataFrame, attribute: str) -> float:
     return entropy(table.iloc[:, -1])
 
 
+def first_column_for_attribute(table: pd.DataFrame, attribute: str) -> float:
+    """This is the entropy of the first column. The `attribute` argument names the one to use."""
+    return entropy(table.iloc[:, 0])
+
+
 def log_of_branch_count(table: pd.DataFrame, attribute: str) -> float:
     """All branches are taken to be of one size. Would a 13 to 1 split score the same as 7 to 7?"""
     return math.log2(table[attribute].nunique())
@@ -108,6 +113,12 @@ def gain_not_divided(table: pd.DataFrame, attribute: str, target: str) -> float 
     return information_gain(table, attribute, target) if entropy(table[attribute]) else None
 
 
+def multiplied_by_split_info(table: pd.DataFrame, attribute: str, target: str) -> float | None:
+    """The gain is multiplied by the split information. Should many branches raise the score?"""
+    info = entropy(table[attribute])
+    return information_gain(table, attribute, target) * info if info else None
+
+
 def undefined_as_zero(table: pd.DataFrame, attribute: str, target: str) -> float:
     """With one branch the ratio is 0 / 0, which is undefined. Return None or NaN, not 0."""
     return quotient(information_gain(table, attribute, target), entropy(table[attribute])) or 0.0
@@ -130,10 +141,11 @@ code_split_info = Function(
     examples=calls("split_info", f"{TENNIS}, 'Outlook'", f"{TENNIS}, 'Wind'"),
     arguments=lambda draft: one_attribute(draft)[:2],
     ordinary=splits.ORDINARY,
-    inputs=splits.ON_VALUES,
+    inputs=[*splits.ON_VALUES, splits.LONE_COLUMN],
     mistakes=known(
         *(class_entropy_for_split_info, log_of_branch_count, natural_log, log_base_10),
         *(missing_minus, counts_for_probabilities, unweighted_surprise, entropy_of_the_counts),
+        first_column_for_attribute,
     ),
     ready_made=[
         "dtlib.measures.split_info",
@@ -165,6 +177,7 @@ code_gain_ratio = Function(
     mistakes=known(
         *(divided_by_class_entropy, ratio_inverted, missing_brackets, mixed_log_bases),
         *(divided_by_log_of_branch_count, gain_not_divided, undefined_as_zero),
+        multiplied_by_split_info,
     ),
     ready_made=[
         "dtlib.measures.gain_ratio",

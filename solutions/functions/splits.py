@@ -8,7 +8,23 @@ from dtlesson.values import same
 from dtlib import entropy_of_counts, gain_of_counts
 
 from . import kinds
-from .drafts import NOISE, Draft, Drafter, changed, counted, repeats, sizes, such_that, tables
+from .drafts import (
+    CLASSES,
+    CLEAR,
+    LOOK_ALIKES,
+    NOISE,
+    SLIGHT_GAIN,
+    TARGET,
+    Draft,
+    Drafter,
+    changed,
+    counted,
+    mixed,
+    repeats,
+    sizes,
+    such_that,
+    tables,
+)
 
 
 def survives_rounding(draft: Draft) -> bool:
@@ -49,6 +65,13 @@ def zero_gain(random: Random) -> Draft:
     return counted(*random.choice([([1, 1], [2, 2]), ([2, 1], [4, 2]), ([1, 2], [2, 4])]))(random)
 
 
+def many_numbers(random: Random) -> Draft:
+    """So many that they pass for a measurement, which some code would cut into ranges."""
+    ages = mixed(random, random.sample(range(18, 80), 11), 14)
+    return Draft({"Age": ages, TARGET: mixed(random, CLASSES[:2], 14)}, ["Age"])
+
+
+THREE_VALUES = such_that(full(12, 3), lambda draft: not repeats([a / b for a, b in draft.children]))
 ORDINARY = [full(9), full(10), full(11)]
 ON_VALUES = [
     kinds.any_index(ORDINARY[0], changed(ORDINARY[1], kinds.worded_index)),
@@ -70,36 +93,47 @@ ON_VALUES = [
         "an attribute that has three or more values",
         "Every value has its own branch, and every branch its own term.",
         lambda draft: len(set(draft.values)) > 2,
-        [such_that(full(12, 3), lambda draft: not repeats([a / b for a, b in draft.children]))],
+        [changed(THREE_VALUES, kinds.look_alike_values)],
     ),
+    kinds.look_alikes(),
     Inputs(
         "four-or-more-values",
         "an attribute that has four or more values",
-        "Does your sum stop after three branches?",
+        "Every value has its own branch, however many there are, and even if they are numbers.",
         lambda draft: len(set(draft.values)) > 3,
-        [split(12, 6, 2)],
+        [such_that(many_numbers, is_telling, survives_rounding)],
     ),
     Inputs(
         "equal-branches",
         "two branches of the same size",
         "Branches of the same size each have a term. A set or a dict of sizes keeps only one.",
         lambda draft: repeats(sizes(draft.values)),
-        [counted([2, 1], [1, 2]), counted([2, 1], [2, 1], [1, 4])],
+        [counted([2, 1], [1, 2]), counted([1, 1], [1, 1], [1, 4])],
     ),
     Inputs(
         "branch-of-one-row",
         "a branch that has a single row",
         "A branch of one row is a branch like any other.",
         lambda draft: 1 in sizes(draft.values) and len(draft.values) > 1,
-        [tables(3, [2, 3]), counted([2, 1], [0, 1])],
+        [counted([1, 0], [0, 1]), counted([2, 1], [0, 1])],
     ),
 ]
+LONE_COLUMN = Inputs(
+    "lone-column",
+    "a table that has no column but the attribute",
+    "The sizes of the branches come from the attribute's own column. Count its values.",
+    lambda draft: len(draft.columns) == 1,
+    [changed(ORDINARY[0], lambda draft: Draft({"Sky": draft.values}, ["Sky"], "Sky"))],
+)
 ON_LABELS = [
     kinds.target_anywhere(ORDINARY[0]),
     *kinds.any_labels(ORDINARY[0]),
     kinds.many_classes(
-        full(11, 2, 3), split(9, 2, 5, lambda draft: min(sizes(draft.values)) > 3, lacks_a_class)
+        changed(full(11, 2, 3), kinds.relabelled(*LOOK_ALIKES)),
+        counted([1, 2, 1, 1, 0], [0, 0, 0, 1, 2], [3, 0, 0, 0, 0]),
     ),
+    kinds.large_gain(),
+    kinds.two_rows(),
     kinds.one_class(tables(3, [2, 2], 1)),
     Inputs(
         "class-absent-from-a-branch",
@@ -114,5 +148,18 @@ ON_LABELS = [
         "A gain of 0 is a result like any other, and 0 divided by a split information is 0.",
         lambda draft: len(draft.children) > 1 and gain_of_counts(draft.children) < NOISE,
         [zero_gain],
+    ),
+    Inputs(
+        "small-gain",
+        "a gain that is small, but above zero",
+        "A small gain is not 0. Return it in full.",
+        lambda draft: NOISE < gain_of_counts(draft.children) < CLEAR,
+        [SLIGHT_GAIN],
+    ),
+    Inputs(
+        "branch-of-two-rows",
+        "a branch of two rows that differ in class",
+        "Two rows that differ hold a whole bit. Every branch counts, however small.",
+        lambda draft: any(sum(child) == 2 and max(child) == 1 for child in draft.children),
     ),
 ]

@@ -86,6 +86,12 @@ def strict_less_than(table: pd.DataFrame, attribute: str, target: str) -> float:
     return min(value for value in table[attribute] if value > t)
 
 
+def strict_less_than__not_the_largest(table: pd.DataFrame, attribute: str, target: str) -> float:
+    values = sorted(set(table[attribute]))
+    t = cut_by(gain_of_counts, table, attribute, target, values[:-2] or values[:1])
+    return values[values.index(t) + 1] if len(values) > 2 else t
+
+
 def gain_for_threshold(table: pd.DataFrame, attribute: str, target: str) -> float:
     """This is the highest gain. Return the threshold that has it."""
     values = table[attribute].tolist()
@@ -153,7 +159,7 @@ code_best_threshold = Function(
     mistakes=known(
         *(unsorted_midpoints, strict_less_than, lowest_gain_chosen, unweighted_children),
         *(gini_for_entropy, gain_ratio_for_gain, accuracy_for_gain, gain_for_threshold, first_peak),
-        unsorted_midpoints__last_tie,
+        *(unsorted_midpoints__last_tie, strict_less_than__not_the_largest),
     ),
     ready_made=LEARNERS,
 )

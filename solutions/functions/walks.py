@@ -9,7 +9,8 @@ import pandas as pd
 from autograde.exercises import Inputs
 from dtlib import predict
 
-from .drafts import VALUES
+from . import kinds
+from .drafts import LOOK_ALIKES, VALUES, look_alike
 
 Walk = tuple[Any, pd.Series, Any]
 LEVELS = ["low", "medium", "high", "extreme"]
@@ -28,7 +29,8 @@ def walk(
     """
 
     def draw(random: Random) -> Walk:
-        names = random.sample(list(VALUES), min(len(turns) + 1, len(VALUES)))
+        columns = [f"Q{n}" for n in range(1, 20)] if values else list(VALUES)
+        names = random.sample(columns, len(turns) + 1)
         pools = {name: values or random.sample(VALUES[name], 4) for name in names}
         row = {name: pools[name][turn] for name, turn in zip(names, [*turns, 0], strict=False)}
         tree = label
@@ -133,6 +135,10 @@ INPUTS = [
         lambda tree, row, default: any(len({*row} & {*keys}) > 1 for keys in path(tree, row)),
         [walk([1, 2], values=LEVELS), walk([0, 2], values=LEVELS)],
     ),
+    kinds.look_alikes(
+        lambda tree, row, default: any(look_alike([*keys]) for keys in path(tree, row)),
+        [walk([1], values=LOOK_ALIKES)],
+    ),
     Inputs(
         "columns-in-other-order",
         "a row whose columns are not in the order of the tests",
@@ -145,7 +151,7 @@ INPUTS = [
         "a path of three or more tests",
         "Keep going for as long as the subtree is a dict.",
         lambda tree, row, default: steps(tree, row) > 2,
-        [walk([2, 0, 1]), walk([0, 1, 2, 1, 0])],
+        [walk([2, 0, 1] * 4, values=LEVELS), walk([0, 1, 2] * 5, values=LEVELS)],
     ),
     Inputs(
         "test-off-the-path",

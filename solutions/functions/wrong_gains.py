@@ -86,6 +86,12 @@ def counts_for_weights(table: pd.DataFrame, attribute: str, target: str) -> floa
     return bits(parent_of(children)) - len(table) * mean_bits(children)
 
 
+def cells_for_rows(table: pd.DataFrame, attribute: str, target: str) -> float:
+    """The weights are divided by `table.size`, which counts cells. `len(table)` counts rows."""
+    children = children_of(table, attribute, target)
+    return bits(parent_of(children)) - mean_bits(children) / table.shape[1]
+
+
 def whole_table_denominator(table: pd.DataFrame, attribute: str, target: str) -> float:
     """A branch's counts are divided by the size of the whole table. Add up its shares."""
     children, rows = children_of(table, attribute, target), len(table)
@@ -143,7 +149,8 @@ def weights_in_other_order(table: pd.DataFrame, attribute: str, target: str) -> 
 
 def weights_in_other_order__any(table: pd.DataFrame, attribute: str, target: str) -> AnyOf:
     children = children_of(table, attribute, target)
-    entropies, orders = list(map(bits, children)), set(permutations(map(sum, children)))
+    entropies = [entropy for entropy in map(bits, children) if entropy]  # far fewer orders
+    orders = set(permutations(map(sum, children), len(entropies)))
     after = {round(sum(map(mul, order, entropies)) / len(table), 6) for order in orders}
     return AnyOf(sorted(bits(parent_of(children)) - left for left in after))
 
@@ -151,7 +158,7 @@ def weights_in_other_order__any(table: pd.DataFrame, attribute: str, target: str
 WRONG_GAINS = known(
     *(unweighted_children, children_summed, remainder_not_gain, gain_sign_flipped),
     *(parent_entropy_one, hard_coded_parent_entropy, hard_coded_parent_entropy__rounded),
-    *(nothing_subtracted, pure_node_entropy_one, term_for_each_row),
+    *(nothing_subtracted, pure_node_entropy_one, term_for_each_row, cells_for_rows),
     *(attribute_entropy_as_parent, counts_for_weights, whole_table_denominator, natural_log),
     *(gini_for_entropy, binary_only, zero_count_means_pure, duplicate_rows_dropped),
     *(one_branch_only, one_branch_only__any, weights_in_other_order, weights_in_other_order__any),

@@ -3,7 +3,6 @@
 import json
 import math
 from functools import cache
-from itertools import count
 from random import Random
 
 import numpy as np
@@ -27,7 +26,7 @@ EXERCISES = {
 @cache
 def variant_of(name, secret=SECRETS[0]):
     exercise, random = EXERCISES[name], Random(secret)
-    drawn = (exercise.variant(exercise.draw_numbers(random)) for _ in count())
+    drawn = (exercise.variant(exercise.draw_numbers(random)) for _ in range(20))
     return json.loads(json.dumps(next(v for v in drawn if not exercise.flaw(v))))
 
 

@@ -1,4 +1,5 @@
-"""The code exercises give nothing for no work, a library's work or forged outcomes."""
+"""The code exercises give nothing for no work, a library's work or forged outcomes, and
+less than full marks for work that is nearly right."""
 
 import json
 import math
@@ -13,7 +14,9 @@ from solutions.functions import impurity
 from tests.course.function_marks import (
     EXERCISES,
     SECRETS,
+    judged,
     mark_of,
+    notebook_with,
     returning,
     variant_of,
 )
@@ -49,6 +52,49 @@ def test_a_function_that_does_no_work_earns_nothing(name):
 )
 def test_a_guess_earns_nothing(name, guess):
     assert [mark_of(name, returning(name, guess), secret).score for secret in SECRETS] == [0, 0, 0]
+
+
+# Each is right but for one shortcut. `right` is the key, and `gain` scores a cut or an attribute.
+SHORTCUTS = """
+entropy look-alike-strings right(labels.astype(str).str.lower())
+gini two-rows right(labels) if len(labels) > 2 else 0
+information_gain look-alike-strings right(lowered(table, attribute), attribute, target)
+information_gain small-gain (g := right(table, attribute, target)) * (g > 0.001)
+information_gain gain-above-one min(1, right(table, attribute, target))
+information_gain four-or-more-values right(binned(table, attribute), attribute, target)
+information_gain branch-of-two-rows dtlib.entropy(table[target]) - left(table, attribute, target)
+best_attribute gain-above-one max(attributes, key=lambda a: min(1, gain(table[a], table[target])))
+best_attribute small-gain max(attributes, key=lambda a: round(gain(table[a], table[target]), 3))
+split_info lone-column right(table, attribute) + 0 * len(table.drop(columns=attribute).iloc[:, 0])
+gain_ratio two-rows right(table, attribute, target) if len(table) > 2 else None
+id3 deep-tree grown(table, attributes, target, depth=5)
+id3 other-column-names right(table, [a for a in attributes if a not in attributes[-1][:-1]], target)
+id3 nearly-pure right(table, attributes * (dtlib.entropy(table[target]) > 0.1), target)
+predict look-alike-strings right(tree, row.replace("AA", "Aa"), default)
+predict deep-tree right(tree, row, default) if steps(tree, row) <= 10 else default
+best_threshold close-gains max(sorted(set(x := table[attribute])), key=rounded(x, table[target]))
+"""
+TOOLS = """
+from solutions.functions.walks import steps
+from solutions.functions.wrong_trees import grown
+from solutions.functions.criteria import branch_counts
+gain = lambda x, y: dtlib.gain_of_counts(branch_counts(x, y))
+rounded = lambda x, y: lambda t: round(gain(x <= t, y), 2)
+lowered = lambda t, a: t.assign(**{a: t[a].astype(str).str.lower()})
+binned = lambda t, a: t.assign(**{a: t[a] > t[a].median()}) if t[a].nunique() > 10 else t
+left = lambda t, a, y: sum(len(g) * entropy(g) for _, g in t.groupby(a)[y] if len(g) > 2) / len(t)
+"""
+
+
+@pytest.mark.parametrize("line", SHORTCUTS.strip().splitlines(), ids=lambda line: line[:36])
+def test_a_shortcut_that_seldom_matters_loses_marks_and_is_named(line):
+    name, kind, result = line.split(maxsplit=2)
+    exercise = EXERCISES[name]
+    namespace = notebook_with(TOOLS + returning(name, result), name)
+    namespace["right"] = exercise.solution
+    for secret in SECRETS:
+        mark = judged(exercise, variant_of(name, secret) | {"ready_made": []}, namespace)
+        assert (mark.score, mark.mistake) == (mark.max_score / 2, kind)
 
 
 FRAME = "pd.DataFrame({'a': labels})"

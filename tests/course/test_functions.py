@@ -168,6 +168,26 @@ def test_each_secret_has_its_own_inputs():
         assert variant_of(name, SECRETS[0])["cases"] != variant_of(name, SECRETS[1])["cases"]
 
 
+def test_the_hidden_inputs_stay_few_since_each_costs_time_for_every_student():
+    assert max(len(variant_of(name)["cases"]) for name in EXERCISES) < 30
+
+
+def test_an_id3_that_regrows_a_branch_for_each_row_is_not_made_to_run_for_long():
+    code = """
+calls = []
+def id3(table, attributes, target):
+    calls.append(1)
+    if table[target].nunique() == 1 or not attributes:
+        return table[target].mode().iloc[0]
+    best = best_attribute(table, attributes, target)
+    rest = [a for a in attributes if a != best]
+    return {best: {v: id3(table[table[best] == v], rest, target) for v in table[best]}}"""
+    namespace = notebook_with(code, "id3")
+    mark = judged(EXERCISES["id3"], variant_of("id3"), namespace)
+    assert mark.score == mark.max_score
+    assert len(namespace["calls"]) < 5000
+
+
 def largest(numbers):
     return max(numbers)
 
