@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from html import escape
 from io import BytesIO
 from itertools import cycle
+from math import ceil
 from string import ascii_uppercase
 from typing import Any
 
@@ -107,14 +108,16 @@ def nodes(groups: Mapping[str, Counts], classes: Iterable[str] | None = None) ->
     classes = list(
         classes or (["Yes", "No"] if len(rows[0]) == 2 else ascii_uppercase[: len(rows[0])])
     )
-    side = max(4, int(np.ceil(max(map(sum, rows)) ** 0.5)))
-    figure, axes = canvas("", "", len(rows), width=1 + 1.5 * len(rows), height=1.8)
+    most = max(map(sum, rows))
+    side = max(4, ceil(most**0.5))
+    tall = ceil(most / side)
+    figure, axes = canvas("", "", len(rows), 1 + 1.5 * len(rows), 0.5 + 1.3 * tall / side)
     for ax, name, row in zip(np.atleast_1d(axes), groups, rows, strict=True):
         for label, n, end in zip(classes, row, np.cumsum(row), strict=True):
             look = LOOKS[sorted(classes).index(label) % len(LOOKS)]  # as in a drawn tree
             down, across = np.divmod(np.arange(end - n, end), side)
             ax.plot(across, down, markersize=55 / side, label=label, **look)
-        ax.set(xlim=(-0.7, side - 0.3), ylim=(side - 0.3, -0.7), xticks=[], yticks=[], aspect=1)
+        ax.set(xlim=(-0.7, side - 0.3), ylim=(tall - 0.3, -0.7), xticks=[], yticks=[], aspect=1)
         ax.set_title(name, size=11, parse_math=False)
         ax.spines[:].set(visible=True, color="grey")
     figure.legend(handles=ax.lines, loc="outside right center", frameon=False, markerscale=0.7)
