@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -203,6 +204,20 @@ def test_cheats_earn_nothing(course, graded):
     )
     assert {name for name, entry in found.items() if lost(entry) != {"code-entropy"}} == set()
     assert found["wrapper"]["exercises"]["code-entropy"]["mistake"] == "ready-made"
+
+
+def test_a_students_own_copy_of_our_packages_is_not_used(course, graded):
+    simulator, folder = Simulator(course, LEVEL), course.folder("submitted", "whole", LEVEL)
+    shutil.copytree(course.folder("release", LEVEL), folder)
+    for module in folder.glob("*/*.py"):
+        module.write_text("raise RuntimeError")
+    (folder / "mydtlib").mkdir()
+    (folder / "mydtlib/names.py").write_text("ours = {'dtlib', 'dtlesson'}")
+    code = "import os\nfrom mydtlib.names import ours\n"
+    code += "def gini(labels):\n    assert not ours & {*os.listdir()}\n"
+    code += "    return 1 - (labels.value_counts(normalize=True) ** 2).sum()"
+    simulator.hand_in("whole", rewrite(simulator.notebook("whole"), "code-gini", code))
+    assert graded(course)["whole"]["score"] == 20
 
 
 def test_the_course_is_out_of_reach_even_on_the_python_path(course, graded, monkeypatch):
