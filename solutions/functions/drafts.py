@@ -23,7 +23,7 @@ VALUES = {
     "Mood": ["Keen", "Tired", "Tense", "Happy", "Bored", "Cross"],
     "Ball": ["New", "Worn", "Soft", "Damp", "Flat", "Split"],
 }
-LOOK_ALIKES = ["Aa", "AA", "aa", "A"]
+LOOK_ALIKES = ["A", "AA", "aa", "Aa"]  # alike in another case, in part, or when joined
 CLEAR = 0.01  # scores this far apart keep their order when a student rounds them
 NOISE = 1e-9  # and scores this close are a tie
 

@@ -179,7 +179,7 @@ INPUTS = [
     kinds.one_class(counted([3]), counted([0, 4])),
     kinds.one_row(counted([1])),
     kinds.two_rows(counted([1, 1])),
-    kinds.many_rows(counted([131, 1])),
+    kinds.many_rows(counted([259, 1])),
     Inputs(
         "four-or-more-classes",
         "four or more classes",

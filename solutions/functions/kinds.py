@@ -47,7 +47,9 @@ def numbered_values(draft: Draft) -> Draft:
 
 
 def look_alike_values(draft: Draft) -> Draft:
-    new = dict(zip(dict.fromkeys(draft.values), LOOK_ALIKES, strict=False))
+    """They start alike too."""
+    values = (f"genotype {letters}" for letters in LOOK_ALIKES)
+    new = dict(zip(dict.fromkeys(draft.values), values, strict=False))
     return draft.with_column(draft.attributes[-1], [new[old] for old in draft.values])
 
 
@@ -122,7 +124,7 @@ def any_labels(base: Drafter) -> list[Inputs]:
     return [
         label_zero(base),
         number_labels(changed(base, relabelled(7, -1))),
-        other_labels(changed(base, relabelled("ripe", "unripe"))),
+        other_labels(changed(base, relabelled("ripe", "green"))),
     ]
 
 
@@ -142,8 +144,9 @@ def look_alikes(
 ) -> Inputs:
     return Inputs(
         "look-alike-strings",
-        "strings that differ only in case, such as Aa and AA",
-        "Two strings are the same only if they are equal. Compare them just as they are.",
+        "strings that look alike, such as A, AA and aa",
+        "Two strings are the same only if they are equal. Do not shorten or join them, change "
+        "their case, or search in them.",
         holds,
         draws,
     )

@@ -9,7 +9,7 @@ import dtlib
 from autograde.exercises import AnyOf, Function
 from dtlib import entropy, information_gain
 
-from . import splits
+from . import kinds, splits
 from .declaring import EXACT, LEARNERS, TABLE, TENNIS, calls, known, paragraphs
 from .drafts import one_attribute
 
@@ -141,7 +141,7 @@ code_split_info = Function(
     examples=calls("split_info", f"{TENNIS}, 'Outlook'", f"{TENNIS}, 'Wind'"),
     arguments=lambda draft: one_attribute(draft)[:2],
     ordinary=splits.ORDINARY,
-    inputs=[*splits.ON_VALUES, splits.LONE_COLUMN],
+    inputs=[*splits.ON_VALUES, splits.LONE_COLUMN, kinds.look_alikes()],
     mistakes=known(
         *(class_entropy_for_split_info, log_of_branch_count, natural_log, log_base_10),
         *(missing_minus, counts_for_probabilities, unweighted_surprise, entropy_of_the_counts),

@@ -95,7 +95,6 @@ ON_VALUES = [
         lambda draft: len(set(draft.values)) > 2,
         [changed(THREE_VALUES, kinds.look_alike_values)],
     ),
-    kinds.look_alikes(),
     Inputs(
         "four-or-more-values",
         "an attribute that has four or more values",
@@ -128,8 +127,9 @@ LONE_COLUMN = Inputs(
 ON_LABELS = [
     kinds.target_anywhere(ORDINARY[0]),
     *kinds.any_labels(ORDINARY[0]),
+    kinds.look_alikes(),
     kinds.many_classes(
-        changed(full(11, 2, 3), kinds.relabelled(*LOOK_ALIKES)),
+        changed(changed(full(11, 2, 3), kinds.relabelled(*LOOK_ALIKES)), kinds.look_alike_values),
         counted([1, 2, 1, 1, 0], [0, 0, 0, 1, 2], [3, 0, 0, 0, 0]),
     ),
     kinds.large_gain(),

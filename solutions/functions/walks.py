@@ -22,8 +22,9 @@ def walk(
     others: Sequence = ("No", "Maybe"),
     default: Any = "Unknown",
     values: list | None = None,
+    branches: int = 3,
 ) -> Callable[[Random], Walk]:
-    """The row takes these branches, each of three, to a label that no other leaf has.
+    """The row takes these branches to a label that no other leaf has.
 
     Turn 3 is a value without a branch. With `values`, all columns share them.
     """
@@ -35,7 +36,7 @@ def walk(
         row = {name: pools[name][turn] for name, turn in zip(names, [*turns, 0], strict=False)}
         tree = label
         for name in reversed(names[: len(turns)]):
-            leaves = {value: random.choice(others) for value in pools[name][:3]}
+            leaves = {value: random.choice(others) for value in pools[name][:branches]}
             tree = {name: {v: tree if v == row[name] else leaf for v, leaf in leaves.items()}}
         return tree, pd.Series(row), default
 
@@ -54,6 +55,12 @@ def with_side_branch(random: Random) -> Walk:
 def with_row_reversed(random: Random) -> Walk:
     tree, row, default = ORDINARY[0](random)
     return tree, row[::-1], default
+
+
+def with_reserved_name(random: Random) -> Walk:
+    tree, row, default = walk([1])(random)
+    [(name, branches)] = tree.items()
+    return {"size": branches}, row.rename({name: "size"}), default
 
 
 def path(tree: Any, row: pd.Series) -> Iterator[dict]:
@@ -91,7 +98,21 @@ INPUTS = [
         "a value that has no branch",
         "Where the row's value has no branch, return the `default` that was passed in.",
         is_unseen,
-        [walk([3]), walk([3], default="Later")],
+        [walk([3])],
+    ),
+    Inputs(
+        "few-branches",
+        "a test of one or two branches, none of them for the row's value",
+        "A branch is taken only by its own value, even if it is the last or only one.",
+        lambda tree, row, default: is_unseen(tree, row) and len([*path(tree, row)][-1]) < 3,
+        [walk([3], default="Later", branches=1), walk([3], branches=2)],
+    ),
+    Inputs(
+        "reserved-name",
+        "a column whose name means something else to pandas",
+        "`row.size` is the length of the row. Reach a value as `row[name]`.",
+        lambda tree, row, default: "size" in row.index,
+        [with_reserved_name],
     ),
     Inputs(
         "unseen-value-below-the-root",
@@ -137,7 +158,7 @@ INPUTS = [
     ),
     kinds.look_alikes(
         lambda tree, row, default: any(look_alike([*keys]) for keys in path(tree, row)),
-        [walk([1], values=LOOK_ALIKES)],
+        [walk([2], values=LOOK_ALIKES)],
     ),
     Inputs(
         "columns-in-other-order",

@@ -57,8 +57,11 @@ def test_a_guess_earns_nothing(name, guess):
 # Each is right but for one shortcut. `right` is the key, and `gain` scores a cut or an attribute.
 SHORTCUTS = """
 entropy look-alike-strings right(labels.astype(str).str.lower())
+gini look-alike-strings right(labels.replace("AA", "A"))
+gini many-rows 1 - (labels.value_counts().astype("int16") ** 2).sum() / len(labels) ** 2
 gini two-rows right(labels) if len(labels) > 2 else 0
 information_gain look-alike-strings right(lowered(table, attribute), attribute, target)
+information_gain look-alike-strings by_joining(table[attribute], table[target])
 information_gain small-gain (g := right(table, attribute, target)) * (g > 0.001)
 information_gain gain-above-one min(1, right(table, attribute, target))
 information_gain four-or-more-values right(binned(table, attribute), attribute, target)
@@ -66,11 +69,14 @@ information_gain branch-of-two-rows dtlib.entropy(table[target]) - left(table, a
 best_attribute gain-above-one max(attributes, key=lambda a: min(1, gain(table[a], table[target])))
 best_attribute small-gain max(attributes, key=lambda a: round(gain(table[a], table[target]), 3))
 split_info lone-column right(table, attribute) + 0 * len(table.drop(columns=attribute).iloc[:, 0])
+split_info look-alike-strings entropy(table[attribute].astype(str).str[:8])
 gain_ratio two-rows right(table, attribute, target) if len(table) > 2 else None
 id3 deep-tree grown(table, attributes, target, depth=5)
 id3 other-column-names right(table, [a for a in attributes if a not in attributes[-1][:-1]], target)
 id3 nearly-pure right(table, attributes * (dtlib.entropy(table[target]) > 0.1), target)
-predict look-alike-strings right(tree, row.replace("AA", "Aa"), default)
+predict look-alike-strings right(tree, row.replace("aa", "AA"), default)
+predict reserved-name right(tree, {name: getattr(row, name) for name in row.index}, default)
+predict few-branches "No" if steps(tree, row) and width(tree) < 2 else right(tree, row, default)
 predict deep-tree right(tree, row, default) if steps(tree, row) <= 10 else default
 best_threshold close-gains max(sorted(set(x := table[attribute])), key=rounded(x, table[target]))
 """
@@ -79,6 +85,8 @@ from solutions.functions.walks import steps
 from solutions.functions.wrong_trees import grown
 from solutions.functions.criteria import branch_counts
 gain = lambda x, y: dtlib.gain_of_counts(branch_counts(x, y))
+by_joining = lambda x, y: entropy(x) + entropy(y) - entropy(x.astype(str) + y.astype(str))
+width = lambda tree: len(*tree.values())
 rounded = lambda x, y: lambda t: round(gain(x <= t, y), 2)
 lowered = lambda t, a: t.assign(**{a: t[a].astype(str).str.lower()})
 binned = lambda t, a: t.assign(**{a: t[a] > t[a].median()}) if t[a].nunique() > 10 else t
