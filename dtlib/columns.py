@@ -89,8 +89,9 @@ def encode(values: Any) -> tuple[np.ndarray, list[Any]]:
 
 def respell(values: list[Any], known: set[Any]) -> list[Any]:
     """Each value as it was known in training: one file may hold '2' where another holds 2.0."""
-    by_text = {str(value).removesuffix(".0"): value for value in known}
-    return [v if v in known else by_text.get(str(v).removesuffix(".0"), v) for v in values]
+    twin = {(str(v).removesuffix(".0"), not isinstance(v, str)): v for v in known}
+    keys = [(str(v).removesuffix(".0"), isinstance(v, str)) for v in values]
+    return [v if v in known else twin.get(key, v) for v, key in zip(values, keys, strict=True)]
 
 
 def sort_key(value: Any) -> tuple[int, Any]:

@@ -85,6 +85,11 @@ def test_a_value_is_recognised_as_text_or_as_a_number(method, trained, asked):
     assert list(tree.predict({"doors": asked})) == ["b", "c"]
 
 
+def test_two_texts_are_never_taken_for_one():
+    table = {"version": ["2", "2.0", "3"], "y": list("abb")}
+    assert list(grow(table, "y", "cart").predict(table)) == table["y"]
+
+
 def test_gains_take_a_branch_as_the_tree_prints_it():
     tree = grow(TENNIS, "Play", "cart")
     assert tree.gains("!= Overcast").equals(tree.gains("!="))
