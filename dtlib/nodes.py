@@ -51,11 +51,11 @@ class Node(NamedTuple):
     def __deepcopy__(self, memo: dict) -> "Node":
         return self  # it never changes, and copying a deep one would pass the recursion limit
 
-    def walk(self, path: tuple[Condition, ...] = ()) -> Iterator[tuple[tuple, "Node"]]:
+    def walk(self, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], "Node"]]:
         """Every node from here down, parents first, with the conditions that lead to it."""
         yield path, self
         for condition, child in zip(self.conditions, self.children, strict=True):
-            yield from child.walk((*path, condition))
+            yield from child.walk((*path, str(condition)))
 
     def by_depth(self) -> list["Node"]:
         """This node, then its children, then theirs."""

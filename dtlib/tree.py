@@ -1,5 +1,6 @@
 """A grown tree, and all that one can ask of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -52,7 +53,7 @@ class Tree:
 
     @property
     def depth(self) -> int:
-        return max(len(path) for path, _ in self.root.walk())
+        return len(self.plan.trail(len(self.plan.nodes) - 1)) - 1  # the last node is a deepest one
 
     def predict(self, table: Any) -> np.ndarray:
         """Each row's most probable class (the earliest of a tie), or its quantity."""
@@ -93,7 +94,7 @@ class Tree:
         _, leaves, weights = map(np.concatenate, zip(*route(plan, table), strict=True))
         for trail, share in sorted(zip(map(plan.trail, leaves), weights, strict=True)):
             path = [plan.nodes[i].conditions[j - plan.first[i]] for i, j in pairwise(trail)]
-            rule = self.rule(tuple(path), plan.nodes[trail[-1]])
+            rule = self.rule(map(str, path), plan.nodes[trail[-1]])
             lines.append(rule if share == 1 else f"{share:.0%}: {rule}")
         return "\n".join([*lines, f"Prediction: {self.predict(table)[0]}"])
 
@@ -159,8 +160,8 @@ class Tree:
         wrong = f"/{round(leaf.error, 2):.10g}" if self.classes and leaf.error > EPSILON else ""
         return f"{label} ({round(leaf.weight, 2):.10g}{wrong})" if self.data else label
 
-    def rule(self, path: tuple, leaf: Node) -> str:
-        return f"IF {' AND '.join(map(str, path)) or 'anything'} THEN {self.describe(leaf)}"
+    def rule(self, path: Iterable[str], leaf: Node) -> str:
+        return f"IF {' AND '.join(path) or 'anything'} THEN {self.describe(leaf)}"
 
     def training_data(self) -> Data:
         if self.data is None:

@@ -27,7 +27,7 @@ from autograde.engine.limits import Limits
 from autograde.engine.probe import Probe
 
 WARM_UP = """
-import math, numpy as np, pandas as pd
+import math, numpy as np, pandas as pd, dtlesson.lesson
 table = pd.DataFrame({"a": ["x", "y"], "b": [0, 1]})
 [part["a"].value_counts(normalize=True).sum() for _, part in table.groupby("a")]
 table[table["a"] == "x"]["b"].mode().iloc[0], table["a"].unique(), np.unique(table["b"])

@@ -132,9 +132,8 @@ def test_declared_order_settles_branches_and_ties():
 
 def test_an_oblivious_tree_tests_one_attribute_at_each_depth():
     tree = grow(TENNIS, "Play", "oblivious")
-    assert (
-        len({(len(path), path[-1].attribute) for path, _ in tree.root.walk() if path}) == tree.depth
-    )
+    tested = {(len(path), n.conditions[0].attribute) for path, n in tree.root.walk() if n.children}
+    assert len(tested) == tree.depth
     assert list(tree.predict(TENNIS)) == list(TENNIS["Play"])
 
 

@@ -14,6 +14,7 @@ import pytest
 from notebook_edits import LEVEL, add_after, hand_in, lost, rewrite
 
 import autograde
+from autograde.build.notebook import SET_UP
 from autograde.engine import confine, launch, meter
 from autograde.engine.events import Events, outcomes_in, outputs_in
 from autograde.engine.limits import Limits
@@ -109,6 +110,12 @@ def test_the_environment_is_cleared(monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "hush")
     with closing(Worker(Limits(), True)) as worker:
         assert error_of(worker, "assert 'hush' not in open('/proc/self/environ').read()") is None
+
+
+def test_a_notebooks_set_up_finds_its_imports_already_loaded(confined):
+    set_up = SET_UP.format(name=LEVEL)
+    code = f"import sys\nwarm = set(sys.modules)\n{set_up}\nassert set(sys.modules) == warm"
+    assert error_of(confined, code) is None
 
 
 def test_honest_work_is_allowed(confined):
