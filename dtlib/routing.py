@@ -29,27 +29,30 @@ class Plan:
         self.first = np.where(self.width, 1 + self.width.cumsum() - self.width, range(len(nodes)))
         self.threshold, self.slack = np.full(len(nodes), np.inf), 0.0
         self.question, self.widest = np.zeros(len(nodes), int), self.width.max()
-        questions: dict[Hashable, tuple[int, Test]] = {}  # all cuts of a column ask the same
+        self.questions: dict[Hashable, tuple[int, Test]] = {}  # all cuts of a column ask the same
         for i, test in compress(enumerate(tests), children):
             key = test[0].attribute if test[0].numeric else test
-            self.question[i], _ = questions.setdefault(key, (len(questions), test))
+            self.question[i], _ = self.questions.setdefault(key, (len(self.questions), test))
             self.threshold[i] = test[0].value if test[0].numeric else 0.5  # branch 1 passes
             self.slack = max(self.slack, test[0].slack)
-        self.asked: dict[Hashable, dict[int, Test]] = {}  # the questions on each column
-        for q, test in questions.values():
-            self.asked.setdefault(test[0].attribute, {})[q] = test
+        self.known: dict[Hashable, set] = {}  # each nominal column's values that a test names
+        for _, test in self.questions.values():
+            if not test[0].numeric:
+                self.known.setdefault(test[0].attribute, set()).update(c.value for c in test)
 
     def answers(self, table: pd.DataFrame) -> np.ndarray:
         """[question, row]: a number, or the branch of a nominal test. NaN if there is none."""
-        answers = np.full((self.question.max() + 1, len(table)), np.nan)
-        for name, tests in (item for item in self.asked.items() if item[0] in table):
-            if known := {c.value for test in tests.values() if not test[0].numeric for c in test}:
-                codes, values = encode(table[name])
-                read = codes, respell(values, known)
-            for q, test in tests.items():
+        answers = np.full((len(self.questions), len(table)), np.nan)
+        read = {name: self.nominal(table, name) for name in self.known if name in table}
+        for q, test in self.questions.values():
+            if (name := test[0].attribute) in table:
                 numeric = test[0].numeric
-                answers[q] = as_numbers(table[name]) if numeric else branches_of(test, *read)
+                answers[q] = as_numbers(table[name]) if numeric else branches_of(test, *read[name])
         return answers
+
+    def nominal(self, table: pd.DataFrame, name: Hashable) -> tuple[np.ndarray, list]:
+        codes, values = encode(table[name])
+        return codes, respell(values, self.known[name])
 
     def trail(self, i: int) -> list[int]:
         """The nodes from the root down to node i."""
@@ -59,7 +62,7 @@ class Plan:
 def route(plan: Plan, table: pd.DataFrame) -> Iterator[tuple[np.ndarray, ...]]:
     """Rows, the leaves that they reach and their weights there, batch by batch."""
     answers, n = plan.answers(table).ravel(), len(table)
-    absent = [(name, q) for name in plan.asked if name not in table for q in plan.asked[name]]
+    absent = [(q, c) for q, (c, *_) in plan.questions.values() if c.attribute not in table]
     waiting = [(np.arange(n), np.zeros(n, int), np.ones(n))]
     while waiting:
         rows, nodes, weights = batch = waiting.pop()
@@ -72,9 +75,9 @@ def route(plan: Plan, table: pd.DataFrame) -> Iterator[tuple[np.ndarray, ...]]:
             yield rows[done], nodes[done], weights[done]
             waiting += [(rows[rest], nodes[rest], weights[rest])] if len(rest) else []
             continue
-        for name, q in absent:  # a column may be left out, until a row needs it
+        for q, condition in absent:  # a column may be left out, until a row needs it
             if q in plan.question[nodes[width > 0]]:
-                raise ValueError(unknown("column", name, table.columns))
+                raise ValueError(unknown("column", condition.attribute, table.columns))
         answer = answers.take(plan.question.take(nodes) * n + rows)
         branch, lost = answer - plan.threshold.take(nodes) > plan.slack, np.isnan(answer)
         if plan.widest > 2:

@@ -32,10 +32,11 @@ def score(layer: Layer, method: Method) -> Scores:
     results = np.empty((5, len(layer.data.names), layer.size))
     for batch in batches(layer):
         cells, weights = tally(layer, batch, y), np.concatenate([weight] * len(batch))
-        numeric, least = layer.data.numeric[batch[0]], method.min_samples_leaf
+        numeric = layer.data.numeric[batch[0]]
+        least: np.ndarray | int = method.min_samples_leaf
         if numeric and method.c45_rules:
-            result = two_way(cells, weights, method, True, least_side(cells, layer, batch, least))
-        elif numeric or method.binary:
+            least = least_side(cells, layer, batch, method.min_samples_leaf)
+        if numeric or method.binary:
             result = two_way(cells, weights, method, numeric, least)
         else:
             result = multiway(cells, weights, method)

@@ -10,8 +10,8 @@ from .layers import TINY, Layer
 class Tally(NamedTuple):
     """A cell is the rows of one node with one value. A run is one attribute's cells at one node.
 
-    At PlayTennis's root, Outlook's run has the cells Overcast, Rain and Sunny, in that order.
-    Runs go attribute by attribute, and node by node.
+    At PlayTennis's root, Outlook's run has the cells Overcast, Rain and Sunny.
+    Runs go attribute by attribute, node by node; their cells go by increasing value.
     """
 
     totals: np.ndarray  # [class, cell] weights; in regression, the weight and the weighted sum
