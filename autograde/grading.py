@@ -6,20 +6,24 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from sqlite3 import Row
+
+from msgspec.structs import replace
 
 from autograde import __version__
 from autograde.build.freshness import release_if_edited
 from autograde.course import Course, CourseError
 from autograde.engine import confine
-from autograde.engine.grader import FAILED, Grader
-from autograde.engine.limits import Limits, limits_for
+from autograde.engine.grader import Grader
+from autograde.engine.limits import limits_for
 from autograde.engine.worker import Worker
 from autograde.intake.identity import Directory
-from autograde.records import bank, gradebook
+from autograde.model.limits import Limits
+from autograde.model.marks import Result
+from autograde.model.names import Flag, Status
+from autograde.records import assignment, bank, gradebook
 from autograde.records.entry import Ledger
-from autograde.records.marks import Result
 from autograde.records.submissions import Submission, submissions
 
 MOST_WORKERS = 16  # more would only wait for this process
@@ -49,7 +53,7 @@ def grade(
             "and change your files. Grade on Linux 6.2 or later, or accept that with --no-sandbox."
         )
     with course.lock():
-        notes = release_if_edited(course, level) if level in gradebook.released(course) else []
+        notes = release_if_edited(course, level) if level in assignment.released(course) else []
         sitting = Sitting(course, level, limits_for(course, level, timeout), sandbox)
         before, handed_in = gradebook.stored(course, level), submissions(course, level)
         due = [s for s in handed_in.values() if not sitting.is_current(s, before.get(s.student))]
@@ -74,8 +78,8 @@ class Sitting:
         if not (row and gradebook.is_about(row, submission, self.ledger.key)):
             return False
         result = gradebook.result_in(row)
-        if result.status == "unreadable":  # try again only if the cause may have been on our side
-            settled = not result.flags["unreadable"].startswith(FAILED)
+        if result.status == Status.UNREADABLE:
+            settled = Flag.NOT_MARKED not in result.flags
         else:
             settled = self.course.folder("autograded", result.student, self.level).exists()
         return settled and row["setup"] == self._setup(result)

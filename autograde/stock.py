@@ -14,8 +14,8 @@ from autograde.course import Course
 from autograde.engine.levels import carried, lenders, summary
 from autograde.exercises import Exercise
 from autograde.intake.identity import Directory
+from autograde.model.marks import Mark
 from autograde.records import bank
-from autograde.records.marks import Mark
 from dtlesson.calls import call_each
 from dtlesson.values import pack, unpack
 

@@ -35,6 +35,14 @@ def call_each(
             function.__code__ = code
 
 
+def stand_ins(sources: dict[str, str]) -> dict[str, Callable]:
+    """The functions that these sources define, out of reach of the student's own names."""
+    scope: dict[str, Any] = {}
+    for source in sources.values():
+        exec(source, scope)
+    return {name: scope[name] for name in sources}
+
+
 def outcome_of(function: Callable, arguments: Sequence) -> dict[str, Any]:
     try:
         return {"value": pack(function(*arguments))}

@@ -8,15 +8,15 @@ from autograde.build.notebook import answered
 from autograde.course import CourseError
 from autograde.engine.events import outputs_in
 from autograde.engine.levels import LevelMarker
-from autograde.engine.limits import Limits
 from autograde.engine.worker import Worker
 from autograde.intake.handin import HandIn
-from autograde.intake.identity import Identity
 from autograde.intake.notebooks import cells_of
 from autograde.intake.repair import repair
 from autograde.intake.template import Template, grade_id
+from autograde.model.limits import Limits
+from autograde.model.marks import Result
+from autograde.model.names import Status
 from autograde.records.bank import hidden_cases
-from autograde.records.marks import Result
 
 
 def rehearse(level: Level, bank: dict, blank: dict, source: Path) -> dict[str, list]:
@@ -25,7 +25,7 @@ def rehearse(level: Level, bank: dict, blank: dict, source: Path) -> dict[str, l
     with closing(Worker(Limits(timeout=120), confined=False, cases=hidden_cases(bank))) as worker:
         solved = cells_of(answered(blank, level, bank, "instructor"))
         key, _ = repair(solved, Template(level.name, blank, key=blank, recorded={}))
-        _check_key(level, marker.mark(worker, HandIn({level.name: key}), Identity, Result("", "")))
+        _check_key(level, marker.mark(worker, HandIn({level.name: key}), Result("", Status.GRADED)))
         return _run_lesson(level, worker, blank, marker.files)
 
 

@@ -16,8 +16,8 @@ from autograde.build.notebook import blank_notebook, instructors_copy
 from autograde.build.rehearsal import rehearse
 from autograde.build.variants import build_bank, for_students
 from autograde.course import Course, CourseError, write_whole
+from autograde.records import assignment, gradebook
 from autograde.records import bank as banks
-from autograde.records import gradebook
 
 
 def release(
@@ -73,7 +73,7 @@ def _guard_marks_by_hand(course: Course, level: Level, forget: bool) -> list[str
             )
         if (
             name in level.graded
-            and level.graded[name].points != gradebook.maxima(course, level.name)[name]
+            and level.graded[name].points != assignment.maxima(course, level.name)[name]
         ):
             notes.append(f"{count} marks given by hand in {name} were scaled to its new points.")
     return notes

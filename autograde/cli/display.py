@@ -1,8 +1,19 @@
-"""Progress bars and tables on the terminal."""
+"""Lines, progress bars and tables on the terminal."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+
+import click
+
+
+def say(*lines: str, err: bool = False) -> None:
+    """Print lines that may hold a user's text, without its control codes."""
+    click.echo("\n".join(printable(line, keep="\n\t") for line in lines), err=err)
+
+
+def printable(text: str, keep: str = "") -> str:
+    return "".join(c if c.isprintable() or c in keep else " " for c in text)
 
 
 @contextmanager
@@ -37,7 +48,7 @@ def show_table(
         box=box.SIMPLE_HEAD,
     )
     for row in rows[:most]:
-        table.add_row(*(Text("".join(c if c.isprintable() else " " for c in cell)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     if most and len(rows) > most:
         table.caption = f"and {len(rows) - most} more: see `dtcourse report`"
     console = Console()

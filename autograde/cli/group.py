@@ -49,3 +49,4 @@ def main(ctx: click.Context, course: Path) -> None:
 
 
 level_argument = click.argument("level", callback=lambda ctx, _, name: name and ctx.obj.level(name))
+out_option = click.option("--out", type=NEW_FILE, help="The file to write.")

@@ -73,24 +73,6 @@ _id_command("reject", False, "Mark students against their own numbers, whatever 
 
 
 @main.command()
-@level_argument
-@click.option("--solutions", is_flag=True, help="Add the worked solutions.")
-@click.pass_obj
-def feedback(course: Course, level: str, solutions: bool) -> None:
-    """Write one page for each student, under feedback/."""
-    from autograde.reports.feedback import write_feedback
-
-    with progress_bar(f"Writing feedback on {level}") as progress:
-        results, archive = write_feedback(course, level, solutions, progress)
-    page = course.folder("feedback", "ID", level, f"{level}.html")
-    click.echo(f"Pages written: {len(results)}, as {page}")
-    if pending := sum(result.pending for result in results):
-        click.echo(f"Pages that say that marks are still to come: {pending}.")
-    if archive:
-        click.echo(f"Upload to the LMS: {archive}")
-
-
-@main.command()
 @click.argument("folder", type=FOLDER, default="demo", metavar="[DIR]")
 @click.option("--level", "levels", multiple=True, help="Only this level. May be repeated.")
 def demo(folder: Path, levels: tuple[str, ...]) -> None:

@@ -6,13 +6,14 @@ from nbformat import from_dict
 from nbgrader.utils import determine_grade
 
 from autograde.course import Course
-from autograde.engine.marker import Identify, Plan, noted, run_plans
+from autograde.engine.marker import Plan, noted, run_plans
 from autograde.engine.worker import Worker
 from autograde.intake.handin import HandIn
 from autograde.intake.notebooks import Cell
 from autograde.intake.template import Slot
-from autograde.records import gradebook
-from autograde.records.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
+from autograde.model.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result, unmarked
+from autograde.model.names import Cause, Flag
+from autograde.records import assignment
 from autograde.records.submissions import source_files
 
 NUMPY_RESULT = "The test {} ends in a numpy value, which nbgrader takes as full marks. Use float()."
@@ -20,11 +21,11 @@ NUMPY_RESULT = "The test {} ends in a numpy value, which nbgrader takes as full 
 
 class AssignmentMarker:
     def __init__(self, course: Course, level: str) -> None:
-        items = gradebook.items(course, level)
+        items = assignment.items(course, level)
         self.names = {(item.notebook, item.cell): name for name, item in items.items()}
         self.shown = source_files(course, level)
 
-    def mark(self, worker: Worker, work: HandIn, identify: Identify, result: Result) -> Result:
+    def mark(self, worker: Worker, work: HandIn, result: Result) -> Result:
         plans = list(map(_plan, work.notebooks.values()))
         result = noted(result, work, plans, run_plans(worker, plans, work.companions | self.shown))
         marks, answer, odd = {}, Cell("code", ""), []
@@ -34,7 +35,7 @@ class AssignmentMarker:
                 if cell.slot and (name := self.names.get((notebook, cell.slot.name))):
                     marks[name] = _with_answer(_score(cell, cell.slot), answer, cell.role)
                     odd += [name] * (cell.role == "test" and _ends_in_numpy(cell))
-        flags = {"numpy-result": NUMPY_RESULT.format(", ".join(odd))} if odd else {}
+        flags = {Flag.NUMPY_RESULT: NUMPY_RESULT.format(", ".join(odd))} if odd else {}
         return replace(result, marks=marks, flags=result.flags | flags)
 
 
@@ -55,7 +56,7 @@ def _score(cell: Cell, slot: Slot) -> Mark:
     points = float(slot.points or 0)
     if cell.role != "test":
         blank = cell.role == "answer" and cell.untouched
-        return Mark(0.0, points, message=NO_ANSWER) if blank else Mark(None, points)
+        return Mark(0.0, points, message=NO_ANSWER) if blank else unmarked(points)
     errors = [item for item in cell.outputs if item["output_type"] == "error"]
     # The message of a hidden assertion is part of the hidden test.
     hush = slot.source.strip() != slot.released.strip()
@@ -63,8 +64,10 @@ def _score(cell: Cell, slot: Slot) -> Mark:
     try:
         score, _ = determine_grade(from_dict(slot.cell | {"outputs": cell.outputs}))
     except (ValueError, KeyError):
-        return Mark(None, points, message="The test gave more than its points, or an empty result.")
-    return Mark(float(score), points, message="".join(said[:1]))
+        why = "The test gave more than its points, or an empty result."
+        return unmarked(points, Cause.BAD_TEST, why)
+    said.append(f"The test gave {score:g}." if score < points else "")
+    return Mark(float(score), points, message=said[0])
 
 
 def _ends_in_numpy(cell: Cell) -> bool:

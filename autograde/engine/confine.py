@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from autograde.engine.limits import Limits
+from autograde.model.limits import Limits
 
 OLDEST_LANDLOCK = 3  # Linux 6.2: the first that can forbid truncating a file
 SCOPED_SIGNALS = 6

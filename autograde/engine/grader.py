@@ -3,7 +3,6 @@
 import json
 import shutil
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from autograde.course import Course, CourseError
@@ -13,16 +12,18 @@ from autograde.intake.handin import HandIn, open_hand_in
 from autograde.intake.identity import Directory
 from autograde.intake.notebooks import Unreadable, as_notebook
 from autograde.intake.template import templates
-from autograde.records.marks import Result
-from autograde.records.submissions import Submission
-
-FAILED = "marking it failed with"
+from autograde.model.marks import Result
+from autograde.model.names import Flag, Status
+from autograde.records.submissions import OUR_STAMP, Submission
 
 
 class Grader:
     def __init__(self, course: Course, level: str, bank: dict, directory: Directory) -> None:
-        self.course, self.level, self.directory = course, level, directory
-        self.templates, self.marker = templates(course, level), _marker(course, level, bank)
+        self.course, self.level = course, level
+        self.templates, self.marker = (
+            templates(course, level),
+            _marker(course, level, bank, directory),
+        )
 
     def mark(self, worker: Worker, submission: Submission) -> Result:
         folder = self.course.folder("autograded", submission.student, self.level)
@@ -30,19 +31,18 @@ class Grader:
         result = _dated(submission)
         try:
             hand_in = open_hand_in(submission.files, self.templates, worker.limits.files_mb)
-            identify = partial(self.directory.identify, submission.student)
-            result = self.marker.mark(worker, hand_in, identify, result)
+            result = self.marker.mark(worker, hand_in, result)
             self._write(folder, hand_in)
             return result
         except Unreadable as cause:
-            why = f"{cause}."
+            flags = {Flag.UNREADABLE: f"{cause}."}
         except CourseError:
             raise
         except Exception as error:  # whatever it is, it must not cost the class their marks
-            why = f"{FAILED} {type(error).__name__}: {error}"[:300]
-        return Result(
-            result.student, "unreadable", {}, {"unreadable": why}, timestamp=result.timestamp
-        )
+            flags = {
+                Flag.NOT_MARKED: f"The grader failed with {type(error).__name__}: {error}"[:300]
+            }
+        return Result(result.student, Status.UNREADABLE, {}, flags, timestamp=result.timestamp)
 
     def _write(self, folder: Path, hand_in: HandIn) -> None:
         """It appears whole or not at all."""
@@ -53,10 +53,11 @@ class Grader:
         for template in self.templates:
             notebook = as_notebook(hand_in.notebooks[template.name], template)
             (draft / f"{template.name}.ipynb").write_text(json.dumps(notebook))
+        (draft / OUR_STAMP).touch()
         draft.rename(folder)
 
 
-def _marker(course: Course, level: str, bank: dict) -> Marker:
+def _marker(course: Course, level: str, bank: dict, directory: Directory) -> Marker:
     """Each brings slow imports that the other does not need."""
     if not course.has_lesson(level):
         from autograde.engine.assignments import AssignmentMarker
@@ -65,13 +66,13 @@ def _marker(course: Course, level: str, bank: dict) -> Marker:
     from autograde.build.level import load
     from autograde.engine.levels import LevelMarker
 
-    return LevelMarker(load(course, level), bank, course.folder("source", level))
+    return LevelMarker(load(course, level), bank, course.folder("source", level), directory)
 
 
 def _dated(submission: Submission) -> Result:
     _ = submission.stamp, submission.digest  # taken before the files are read, in case they change
-    result = Result(submission.student, "graded")
+    result = Result(submission.student, Status.GRADED)
     try:
         return replace(result, timestamp=submission.timestamp())
     except (ValueError, OverflowError, OSError):
-        return replace(result, flags={"timestamp": "timestamp.txt holds no time."})
+        return replace(result, flags={Flag.TIMESTAMP: "timestamp.txt holds no time."})

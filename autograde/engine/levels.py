@@ -8,15 +8,16 @@ from typing import Any
 from autograde import STUDENT_PACKAGES
 from autograde.build.level import Level
 from autograde.engine.events import Events, outcomes_in
-from autograde.engine.marker import Identify, Plan, noted, run_plans
+from autograde.engine.marker import Plan, noted, run_plans
 from autograde.engine.plan import code_beside, plan_for, second_chances
 from autograde.engine.worker import Worker
 from autograde.exercises import Exercise, Function
 from autograde.intake.handin import HandIn
-from autograde.intake.identity import Identity
+from autograde.intake.identity import Directory, Identity
 from autograde.intake.notebooks import Cell
 from autograde.intake.template import ID_CELL
-from autograde.records.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
+from autograde.model.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
+from autograde.model.names import Cause, Flag
 from autograde.records.submissions import files_in
 from dtlesson.ids import pick
 from dtlesson.values import Other, unpack
@@ -26,19 +27,22 @@ REWRITTEN = "Other cells of yours change this function, so it was marked where i
 
 
 class LevelMarker:
-    def __init__(self, level: Level, bank: dict, source: Path) -> None:
+    def __init__(
+        self, level: Level, bank: dict, source: Path, directory: Directory | None = None
+    ) -> None:
+        self.directory = directory
         self.graded, self.salt, self.entries = level.graded, bank["salt"], bank["exercises"]
         self.files = files_in(source, ["*.ipynb", *STUDENT_PACKAGES, "START-HERE.md"])
         self.shown = {name: path for name, path in self.files.items() if name.startswith("files/")}
 
-    def mark(self, worker: Worker, work: HandIn, identify: Identify, result: Result) -> Result:
+    def mark(self, worker: Worker, work: HandIn, result: Result) -> Result:
         [cells] = work.notebooks.values()
         plan, files = plan_for(cells, self._probe), work.companions | self.files
         [run] = run_plans(worker, [plan], files)
         result, seen = noted(result, work, [plan], [run]), dict(self._seen(plan, run))
         typed = seen[ID_CELL]["STUDENT_ID"]
         typed = str(typed)[:200] if isinstance(typed, str | int | float) else ""
-        who = identify(typed)
+        who = self.directory.identify(result.student, typed) if self.directory else Identity(typed)
         marks = {name: self._judge(name, who, seen.get(name), cells) for name in self.graded}
         if retry := self._plan_retry(plan, marks):
             for name, outcomes in self._seen(retry, *run_plans(worker, [retry], files)):
@@ -47,7 +51,7 @@ class LevelMarker:
         self._show(cells, marks)
         flags = result.flags | who.flags
         if used := [name for name, mark in marks.items() if mark.mistake == "ready-made"]:
-            flags["ready-made"] = f"A ready-made function was called in {', '.join(used)}."
+            flags[Flag.READY_MADE] = f"A ready-made function was called in {', '.join(used)}."
         return replace(result, marks=marks, flags=flags, typed_id=typed, numbers_of=who.numbers_of)
 
     def _probe(self, name: str) -> dict[str, Any]:
@@ -55,7 +59,7 @@ class LevelMarker:
         if entry["kind"] != "code":
             return {"read": entry["variables"]}
         banned = entry["variants"][0]["ready_made"]
-        return {"call": entry["variables"][0], "cases": name, "ready_made": banned, "lend": []}
+        return {"call": entry["variables"][0], "cases": name, "ready_made": banned, "lend": {}}
 
     def _plan_retry(self, plan: Plan, marks: dict[str, Mark]) -> Plan:
         """The cells again, with each function that lost marks tried wherever it may fare better."""
@@ -66,8 +70,16 @@ class LevelMarker:
                 tried = marks[name].answer != self.graded[name].stub()
                 [function] = self.graded[name].variables
                 for place in second_chances(retry, name, function, tried and bool(lent)):
-                    retry.insert(place, (name, self._probe(name) | {"lend": lent}))
+                    retry.insert(place, (name, self._probe(name) | {"lend": self._stand_ins(lent)}))
         return retry if any("call" in step for _, step in retry) else []
+
+    def _stand_ins(self, lent: list[str]) -> dict[str, str]:
+        functions = [e for e in self.graded.values() if isinstance(e, Function)]
+        return {
+            e.variables[0]: e.stand_in(self.entries[e.id]["variants"][0])
+            for e in functions
+            if e.variables[0] in lent
+        }
 
     def _seen(self, plan: Plan, run: Events) -> Iterator[tuple[str, Any]]:
         for place, (name, step) in enumerate(plan):
@@ -87,8 +99,9 @@ class LevelMarker:
         elif mark.score < mark.max_score and (problem := _problem(own)):
             message = f"{problem} {mark.message.removeprefix(NO_ANSWER)}".strip()
             mark = replace(mark, message=message)
-        pending = who.held and len(variants) > 1
-        return replace(mark, answer=answer[:LONGEST_ANSWER], variant=place, pending=pending)
+        if who.held and len(variants) > 1:
+            mark = mark.held(Cause.WHICH_PAPER)
+        return replace(mark, answer=answer[:LONGEST_ANSWER], variant=place)
 
     def _show(self, cells: list[Cell], marks: dict[str, Mark]) -> None:
         """Give formgrader the question that was marked, and each test's score."""

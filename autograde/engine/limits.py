@@ -1,21 +1,11 @@
-"""What one submission may use."""
+"""The limits under which a level is graded."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from msgspec.structs import fields, replace
 
 from autograde.course import Course, CourseError
+from autograde.model.limits import Limits
 
 STOCK_TIMEOUT = 30  # nbgrader's own default, which a plain assignment may count on
-
-
-@dataclass(frozen=True)
-class Limits:
-    timeout: float = 10
-    memory_mb: float = 2048
-    processes: float = 64
-    output_kb: float = 2048
-    files_mb: float = 256
-    readable: Sequence[str] = ()  # further folders that student code may read
 
 
 def limits_for(course: Course, level: str, timeout: float | None = None) -> Limits:
@@ -34,5 +24,5 @@ def limits_for(course: Course, level: str, timeout: float | None = None) -> Limi
     if not course.has_lesson(level):
         stock = course.nbgrader.get("ExecutePreprocessor", {}) | course.nbgrader.get("Execute", {})
         chosen.setdefault("timeout", max(stock.get("timeout") or 0, 0) or STOCK_TIMEOUT)
-    chosen["readable"] = [str(course.root / str(path)) for path in readable]
+    chosen["readable"] = tuple(str(course.root / str(path)) for path in readable)
     return Limits(**chosen) if timeout is None else replace(Limits(**chosen), timeout=timeout)

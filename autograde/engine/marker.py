@@ -1,6 +1,5 @@
 """What the marker of a level and the marker of a plain assignment share."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
@@ -8,18 +7,17 @@ from typing import Any, Protocol
 from autograde.engine.events import Events, outputs_in
 from autograde.engine.worker import Worker
 from autograde.intake.handin import HandIn
-from autograde.intake.identity import Identity
 from autograde.intake.notebooks import Cell
-from autograde.records.marks import Result
+from autograde.model.marks import Result
+from autograde.model.names import Flag
 
 Plan = list[tuple[Any, dict]]  # each step, after its cell or the name of what it observes
-Identify = Callable[[str], Identity]
 
 
 class Marker(Protocol):
     shown: dict[str, Path]  # the course's files that formgrader needs beside the notebook
 
-    def mark(self, worker: Worker, work: HandIn, identify: Identify, result: Result) -> Result: ...
+    def mark(self, worker: Worker, work: HandIn, result: Result) -> Result: ...
 
 
 def run_plans(worker: Worker, plans: list[Plan], files: dict[str, Path]) -> list[Events]:
@@ -36,8 +34,8 @@ def noted(result: Result, work: HandIn, plans: list[Plan], runs: list[Events]) -
                 errors += what.errors
                 what = what.name or "an extra cell"
             stopped |= {f"In {what}: {why}": None for why in step.get("cuts", {}).values()}
-    flags = {"fault": " ".join(list(stopped)[:5]), "notebook-missing": " ".join(work.absent)}
-    flags["denied"] = next((e[:200] for e in errors if e.startswith("PermissionError")), "")
+    flags = {Flag.FAULT: " ".join(list(stopped)[:5]), Flag.NOTEBOOK_MISSING: " ".join(work.absent)}
+    flags[Flag.DENIED] = next((e[:200] for e in errors if e.startswith("PermissionError")), "")
     names = sorted({name for run in runs for name in run.restored})
     reused = [
         f"The name {name} was reused for a value, and lent its old meaning." for name in names

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from autograde.engine.limits import Limits
+from autograde.model.limits import Limits
 
 BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 ENDED = "It ended or crashed the Python process."

@@ -23,8 +23,8 @@ import pandas as pd
 import psutil
 
 from autograde.engine import access, confine
-from autograde.engine.limits import Limits
 from autograde.engine.probe import Probe
+from autograde.model.limits import Limits
 
 WARM_UP = """
 import math, numpy as np, pandas as pd, dtlesson.lesson

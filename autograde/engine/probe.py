@@ -3,7 +3,7 @@
 A job is a list of steps, each one of
     {"run": source, "keep_going": bool, "ours": bool}   a cell; ours may patch builtins
     {"read": [name, ...]}                               hand answers
-    {"call": name, "cases": id, "ready_made": [...], "lend": [name, ...]}
+    {"call": name, "cases": id, "ready_made": [...], "lend": {name: source}}
 and may have "cuts": {place: why}, the statements or cases at which an earlier try was stopped.
 Each event is a line of JSON: [step, "at", place] before a statement or a case is begun,
 [step, "saw", value] for what it gave, and last [number of steps, "at", 0].
@@ -21,9 +21,8 @@ from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
 
-import dtlib
 from autograde.engine.shell import Shell
-from dtlesson.calls import call_each
+from dtlesson.calls import call_each, stand_ins
 from dtlesson.values import pack, unpack
 
 OUT_OF_MEMORY = "It ran out of memory."
@@ -140,7 +139,7 @@ class Probe:
             return pack(object())
 
     def call(self, step: dict, cuts: dict[int, str]) -> None:
-        with self.lending({name: getattr(dtlib, name) for name in step["lend"]}):
+        with self.lending(stand_ins(step["lend"])):
             self.report("saw", self.unshadowed(partial(self.outcomes, step, cuts)))
         self.tidy_up()
 

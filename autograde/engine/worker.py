@@ -6,16 +6,17 @@ import re
 import shutil
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import IO
 
+from msgspec.structs import asdict
+
 from autograde.course import CourseError
 from autograde.engine import launch
 from autograde.engine.events import Events
-from autograde.engine.limits import Limits
 from autograde.engine.meter import ENDED, Meter
+from autograde.model.limits import Limits
 
 READING_INTERVAL = 0.1
 MOST_FAULTS = 40

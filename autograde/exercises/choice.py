@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from autograde.exercises.exercise import Exercise, Numbers, Variant, fill
-from autograde.records.marks import Mark
+from autograde.model.marks import Mark
 from dtlesson.verdicts import judge_step
 
 

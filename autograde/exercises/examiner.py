@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from autograde.exercises.exercise import Variant
-from autograde.records.marks import NO_ANSWER
+from autograde.model.marks import NO_ANSWER
 from dtlesson.values import AnyOf, Between, literal, same, unpack
 from dtlesson.verdicts import Verdict
 

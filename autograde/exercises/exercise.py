@@ -9,7 +9,7 @@ from random import Random
 from textwrap import dedent
 from typing import Any, ClassVar
 
-from autograde.records.marks import Mark
+from autograde.model.marks import Mark
 from dtlesson.verdicts import Verdict
 
 Numbers = dict[str, Any]  # what varies between students; plain JSON

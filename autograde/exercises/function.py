@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+import dtlib
 from autograde.exercises.examiner import HINTS, Examiner
 from autograde.exercises.exercise import Exercise, Mistake, Numbers, Variant, fill, parameters
 from autograde.exercises.listing import source_of
-from autograde.records.marks import Mark
+from autograde.model.marks import Mark
 from dtlesson.calls import outcome_of
 from dtlesson.values import pack, unpack
 from dtlesson.verdicts import Verdict
@@ -123,6 +124,13 @@ class Function(Exercise):
         earlier = [exercise.variables[0] for exercise in self.after]
         source = source_of([*wrong, self.solution][0], self.variables[0], earlier)
         return re.sub(r'(?s)\n +""".*?"""', "", source) if wrong else source
+
+    def stand_in(self, variant: Variant) -> str:
+        """The source of a right version, for a later function to call in place of the student's."""
+        [name] = self.variables
+        return (
+            f"from dtlib import {name}" if hasattr(dtlib, name) else source_of(self.solution, name)
+        )
 
     def judge(self, variant: Variant, seen: list[dict]) -> Mark:
         seed = variant["numbers"]["seed"]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from autograde.exercises.exercise import Drawn, Mistake, Numbers, Variant, call, fill, parameters
-from autograde.records.marks import Mark
+from autograde.model.marks import Mark
 from dtlesson.verdicts import BY_HAND, Verdict, agrees, judge_step
 
 CARRIED = "Right method: this follows from your own earlier step, so it earns its marks."

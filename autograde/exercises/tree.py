@@ -8,7 +8,7 @@ import pandas as pd
 
 import dtlib
 from autograde.exercises.exercise import Drawn, Numbers, Variant, fill
-from autograde.records.marks import NO_ANSWER, Mark
+from autograde.model.marks import NO_ANSWER, Mark
 from dtlesson.reading import Unreadable, is_blank, is_test, outline
 from dtlesson.verdicts import BY_HAND, Verdict, gains_on, judge_hand_tree
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograde.exercises.exercise import Exercise, Numbers, Text, Variant, fill
-from autograde.records.marks import NO_ANSWER, Mark
+from autograde.model.marks import NO_ANSWER, Mark, unmarked
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,4 +37,4 @@ class Written(Exercise):
     def judge(self, variant: Variant, seen: str) -> Mark:
         if seen.strip() in ("", self.stub()):
             return self.mark(0, message=NO_ANSWER)
-        return Mark(None, self.points)
+        return unmarked(self.points)

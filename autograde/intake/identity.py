@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from autograde.course import Course, write_whole
+from autograde.model.names import Flag
 from autograde.records import roster
 from dtlesson.ids import plain_id
 
@@ -11,12 +12,12 @@ from dtlesson.ids import plain_id
 @dataclass(frozen=True)
 class Identity:
     numbers_of: str
-    flags: dict[str, str] = field(default_factory=dict)
+    flags: dict[Flag, str] = field(default_factory=dict)
 
     @property
     def held(self) -> bool:
         """Whether marks that depend on the numbers await the instructor."""
-        return "unknown-id" in self.flags
+        return Flag.UNKNOWN_ID in self.flags
 
 
 class Directory:
@@ -33,20 +34,20 @@ class Directory:
         accepted = self.decisions.get(student, {}).get(name)
         if not name:
             return Identity(
-                student, {"no-id": "No ID was typed, so the student's own numbers were used."}
+                student, {Flag.NO_ID: "No ID was typed, so the student's own numbers were used."}
             )
         if student in self.owners.get(name, ()) or accepted:
             return Identity(name)
         if name in self.owners:
             why = f"The ID {shown} is a classmate's, so the student's own numbers were used."
-            return Identity(student, {"classmate-id": why})
+            return Identity(student, {Flag.CLASSMATE_ID: why})
         if accepted is False:
             why = f"The ID {shown} was not accepted, so the student's own numbers were used."
-            return Identity(student, {"rejected-id": why})
+            return Identity(student, {Flag.REJECTED_ID: why})
         why = (
             f"The ID {shown} is not on the roster. The marks for its numbers await the instructor."
         )
-        return Identity(name, {"unknown-id": why})
+        return Identity(name, {Flag.UNKNOWN_ID: why})
 
 
 def decide(course: Course, typed: dict[str, str], accepted: bool) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograde.course import Course, CourseError
 from autograde.intake import names
-from autograde.records import gradebook
+from autograde.records import assignment
 
 ID_CELL = "student-id"
 
@@ -101,7 +101,7 @@ def _role(cell: dict[str, Any]) -> str:
 
 def templates(course: Course, level: str) -> list[Template]:
     found = []
-    for name, recorded in gradebook.source_cells(course, level).items():
+    for name, recorded in assignment.source_cells(course, level).items():
         paths = [course.folder(step, level, f"{name}.ipynb") for step in ("release", "source")]
         if not all(path.exists() for path in paths):
             raise CourseError(f"{name}.ipynb is gone from source/ or release/. Release it again.")

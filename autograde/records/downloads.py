@@ -16,6 +16,7 @@ class Receipt:
     serial: int = 0  # Canvas's file ID, which grows with each upload
     digest: str = ""  # of the files
     timestamp: str = ""  # what went into timestamp.txt
+    draft: bool = False  # Moodle says that it was never submitted
 
 
 @dataclass
@@ -37,6 +38,11 @@ def folder(course: Course, *parts: str) -> Path:
 
 def recall(path: Path) -> dict:
     return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+def columns(course: Course) -> dict[str, str]:
+    """The LMS's headings for its assignments, each with its points as the roster spelt them."""
+    return recall(folder(course, "columns.json"))
 
 
 def load(course: Course, level: str) -> Download:

@@ -4,9 +4,10 @@ import json
 from sqlite3 import Connection
 
 from autograde.course import Course, CourseError
-from autograde.records import gradebook
+from autograde.model.marks import NO_ANSWER, Result
+from autograde.records import assignment, gradebook
 from autograde.records.database import connect, upsert
-from autograde.records.marks import NO_ANSWER, Result
+from autograde.records.key import key_digest
 from autograde.records.roster import Student
 from autograde.records.submissions import Submission
 
@@ -28,7 +29,7 @@ class Ledger:
 
     def __init__(self, course: Course, level: str, students: dict[str, Student]) -> None:
         self.course, self.level, self.students = course, level, students
-        self.items, self.key = gradebook.items(course, level), gradebook.key_digest(course, level)
+        self.items, self.key = assignment.items(course, level), key_digest(course, level)
 
     def enter(self, batch: list[tuple[Submission, Result, str]]) -> None:
         """Each entry ends in a note of the settings that it was marked under."""
@@ -68,11 +69,11 @@ def _submission_rows(db: Connection, level: str, student: Student, values: dict)
     """Make the rows that nbgrader expects of a submission. Returns its row for each notebook."""
     known = {"first_name": student.name, "last_name": "", "email": student.email or None}
     upsert(db, "student", {"id": student.id}, {}, known if student.name else {})
-    (assignment,) = db.execute("SELECT id FROM assignment WHERE name = ?", [level]).fetchone()
-    key = {"assignment_id": assignment, "student_id": student.id}
+    (level_id,) = db.execute("SELECT id FROM assignment WHERE name = ?", [level]).fetchone()
+    key = {"assignment_id": level_id, "student_id": student.id}
     submitted, rows = upsert(db, "submitted_assignment", key, values), {}
     query = "SELECT id FROM notebook WHERE assignment_id = ?"
-    for (notebook,) in db.execute(query, [assignment]).fetchall():
+    for (notebook,) in db.execute(query, [level_id]).fetchall():
         key = {"notebook_id": notebook, "assignment_id": submitted}
         rows[notebook] = upsert(db, "submitted_notebook", key, {}, {"flagged": False})
         for statement in EMPTY_ROWS:
@@ -82,7 +83,7 @@ def _submission_rows(db: Connection, level: str, student: Student, values: dict)
 
 def set_marks(course: Course, level: str, given: Given) -> None:
     """Marks by hand, by student and exercise. No score clears one; no comment leaves it be."""
-    items = gradebook.items(course, level)
+    items = assignment.items(course, level)
     with connect(course, writing=True) as db:
         for (student, name), (score, comment) in given.items():
             if name not in items:

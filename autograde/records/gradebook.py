@@ -1,91 +1,24 @@
 """Reading the gradebook: what a level is worth, and where each student stands."""
 
-import hashlib
 import json
 import sqlite3
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from autograde.course import Course, CourseError
+import msgspec
+
+from autograde.course import Course
+from autograde.model.marks import Mark, Pending, Result, unmarked
+from autograde.model.names import Cause, Status
 from autograde.records import roster
-from autograde.records.bank import source_digest
+from autograde.records.assignment import Item, items, released
 from autograde.records.database import connect
-from autograde.records.marks import Mark, Result
-from autograde.records.submissions import Submission, digest_of, source_files, submissions
+from autograde.records.key import key_digest
+from autograde.records.submissions import Submission, submissions
 
-IN_LEVEL = """JOIN notebook n ON n.id = c.notebook_id JOIN assignment a ON a.id = n.assignment_id
-WHERE a.name = ?"""
 SUBMITTED = """JOIN submitted_notebook sn ON sn.id = row.notebook_id
 JOIN submitted_assignment s ON s.id = sn.assignment_id
 JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ?"""
-
-
-@dataclass(frozen=True)
-class Item:
-    """An exercise, as nbgrader's rows know it."""
-
-    notebook: str
-    cell: str
-    points: float
-    notebook_id: str
-    cell_id: str
-    comment_cell_id: str | None  # the answer's cell, which takes the marker's comment
-
-
-def released(course: Course) -> list[str]:
-    if not course.gradebook.exists():
-        return []
-    with connect(course) as db:
-        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'notebook'").fetchone():
-            return []
-        query = "SELECT DISTINCT a.name FROM assignment a JOIN notebook n ON n.assignment_id = a.id"
-        return sorted(name for (name,) in db.execute(query))
-
-
-def _level_rows(course: Course, level: str, query: str) -> list[sqlite3.Row]:
-    if level not in released(course):
-        raise CourseError(f"{level} is not released. Run `dtcourse release {level}` first.")
-    with connect(course) as db:
-        return db.execute(f"{query} {IN_LEVEL} ORDER BY n.name, c.name", [level]).fetchall()
-
-
-def source_cells(course: Course, level: str) -> dict[str, dict[str, tuple[str, str]]]:
-    """For each notebook, each tracked cell's source (with hidden tests) and checksum."""
-    cells: dict[str, dict] = {}
-    query = "SELECT n.name, c.name, c.source, c.checksum FROM source_cell c"
-    for notebook, name, source, checksum in _level_rows(course, level, query):
-        cells.setdefault(notebook, {})[name] = (source, checksum)
-    return cells
-
-
-def items(course: Course, level: str) -> dict[str, Item]:
-    """The level's exercises by name, in the order of their notebooks."""
-    query = """SELECT n.name AS notebook, c.name, c.id, c.type, n.id AS notebook_id,
-        COALESCE(g.max_score, t.max_score) AS points FROM base_cell c
-        LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id"""
-    rows = _level_rows(course, level, query)
-    order = {name: _cell_order(course, level, name) for name in {row["notebook"] for row in rows}}
-    rows.sort(key=lambda r: (r[0], order[r[0]].get(r["name"], 0), r["type"] == "GradeCell"))
-    uses = Counter(row["name"] for row in rows if row["points"] is not None)
-    found, answer, is_level = {}, dict[str, str](), course.has_lesson(level)
-    for notebook, cell, cell_id, kind, notebook_id, points in rows:
-        if kind != "GradeCell":
-            answer[notebook] = cell_id
-        if points is not None:
-            name = cell.removesuffix("-test") if is_level else cell
-            name = name if uses[cell] == 1 else f"{notebook}/{cell}"
-            found[name] = Item(notebook, cell, points, notebook_id, cell_id, answer.get(notebook))
-    return found
-
-
-def _cell_order(course: Course, level: str, notebook: str) -> dict[str, int]:
-    path = course.folder("source", level, f"{notebook}.ipynb")
-    cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
-    return {cell["metadata"].get("nbgrader", {}).get("grade_id"): n for n, cell in enumerate(cells)}
-
-
-def maxima(course: Course, level: str) -> dict[str, float]:
-    return {name: item.points for name, item in items(course, level).items()}
 
 
 def marked_by_hand(course: Course, level: str) -> Counter[str]:
@@ -95,17 +28,6 @@ def marked_by_hand(course: Course, level: str) -> Counter[str]:
     students = _by_student(course, level, "grade").values() if names else []
     rows = (row for theirs in students for row in theirs.values())
     return Counter(names[row["cell_id"]] for row in rows if row["manual_score"] is not None)
-
-
-def key_digest(course: Course, level: str) -> str:
-    """Changes with whatever decides marks on the instructor's side."""
-    cells = source_cells(course, level)
-    if course.has_lesson(level):
-        locked = [name for name in cells[level] if name.startswith("lesson-")]  # named by content
-        parts = [source_digest(course, level, "*.py"), locked, maxima(course, level)]
-    else:
-        parts = [digest_of(source_files(course, level)), cells]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 def stored(course: Course, level: str) -> dict[str, sqlite3.Row]:
@@ -122,9 +44,7 @@ def is_about(row: sqlite3.Row, submission: Submission, key: str) -> bool:
 
 
 def result_in(row: sqlite3.Row) -> Result:
-    fields = json.loads(row["result"])
-    marks = {name: Mark(**mark) for name, mark in fields.pop("marks").items()}
-    return Result(marks=marks, **fields)
+    return msgspec.convert(json.loads(row["result"]), Result)
 
 
 def results(course: Course, level: str) -> list[Result]:
@@ -136,22 +56,24 @@ def results(course: Course, level: str) -> list[Result]:
     for student in (s.id for s in roster.everyone(course).values() if not s.dropped):
         row, submission, theirs = rows.get(student), handed_in.get(student), grades.get(student, {})
         if submission is None:
-            result, row = Result(student, "missing"), None
+            result, row = Result(student, Status.MISSING), None
         elif row is None:  # stock nbgrader may have marked it
             by_stock = theirs and course.folder("autograded", student, level).exists()
             time = next(iter(theirs.values()))["timestamp"] if theirs else None
-            result = Result(student, "graded" if by_stock else "ungraded", timestamp=time)
+            result = Result(student, Status.GRADED if by_stock else Status.UNGRADED, timestamp=time)
         elif is_about(row, submission, key):
             result = result_in(row)
         else:
-            result = Result(student, "ungraded")
+            result = Result(student, Status.UNGRADED)
         recheck = json.loads(row["recheck"]) if row else []
         said, marks = comments.get(student, {}), {}
         for name, item in exercises.items():
             marks[name] = _merged(result.marks.get(name), item, theirs, said, name in recheck)
-        all_by_hand = result.status != "ungraded" and {m.by_hand for m in marks.values()} == {True}
-        if result.status == "graded" or all_by_hand:
-            result = replace(result, status="graded", marks=marks)
+        all_by_hand = result.status != Status.UNGRADED and {m.by_hand for m in marks.values()} == {
+            True
+        }
+        if result.status == Status.GRADED or all_by_hand:
+            result = replace(result, status=Status.GRADED, marks=marks)
         found.append(replace(result, max_score=total))
     return found
 
@@ -167,13 +89,17 @@ def _by_student(course: Course, level: str, table: str) -> dict[str, dict[str, s
 
 def _merged(mark: Mark | None, item: Item, grades: dict, comments: dict, recheck: bool) -> Mark:
     """Scores come from nbgrader's own columns, where formgrader writes too."""
-    mark, grade = mark or Mark(None, item.points), grades.get(item.cell_id)
+    mark, grade = mark or unmarked(item.points), grades.get(item.cell_id)
     if grade is None:
-        return replace(mark, score=None, pending=True)
+        return replace(mark, score=None, awaits=Pending(Cause.TO_MARK))
     by_hand = grade["manual_score"] is not None
     score = grade["manual_score"] if by_hand else grade["auto_score"]
     pending = recheck and grade["needs_manual_grade"] if by_hand else score is None or mark.pending
     score = None if score is None else score + (grade["extra_credit"] or 0)
     row = comments.get(item.comment_cell_id)
     comment = row and row["manual_comment"] or ""
-    return replace(mark, score=score, pending=bool(pending), by_hand=by_hand, comment=comment)
+    awaits = (mark.awaits or Pending(Cause.TO_MARK)) if pending else None
+    message = mark.message or ("" if mark.parts or mark.is_full else "Marked by nbgrader.")
+    return replace(
+        mark, score=score, awaits=awaits, by_hand=by_hand, comment=comment, message=message
+    )

@@ -10,8 +10,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from autograde.course import Course, CourseError
+from autograde.model.marks import Result
 from autograde.records import downloads, roster
-from autograde.records.marks import Result
 
 SETTINGS = ["timezone", "due", "late", "extensions", "weights"]
 LATE = {"flat_percent": 0.0, "percent_a_day": 0.0, "most_percent": 100.0, "grace_minutes": 0.0}

@@ -17,6 +17,7 @@ class Student:
     aliases: list[str] = field(default_factory=list)  # the row's other IDs: number, login, email
     columns: dict[str, str] = field(default_factory=dict)  # what the LMS wants back on import
     dropped: bool = False
+    excused: list[str] = field(default_factory=list)  # the LMS's columns in which it says so
 
 
 Index = dict[str, list[Student]]

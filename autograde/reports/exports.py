@@ -94,7 +94,7 @@ def _for_lms(
 def _column(course: Course, level: str, lms: str, title: str, most: float) -> tuple[str, str]:
     """The assignment's heading and points in the roster file, or else a new heading."""
     wanted = {folded(title)} if title else {folded(level), folded(f"level {level}")}
-    columns = downloads.recall(downloads.folder(course, "columns.json"))
+    columns = downloads.columns(course)
     ending = r" ?(\(\d+\)$|\[Total Pts.*|Points Grade.*)"
     found = [h for h in columns if {folded(h), folded(re.sub(ending, "", h))} & wanted]
     if len(found) > 1:

@@ -9,8 +9,8 @@ from typing import Any
 
 from autograde.course import Course, write_whole
 from autograde.intake.template import templates
-from autograde.records import bank, gradebook, grades, roster
-from autograde.records.marks import Result
+from autograde.model.marks import Result
+from autograde.records import assignment, bank, grades, roster
 from autograde.records.policy import late_note
 from autograde.records.submissions import RECEIPTS
 from autograde.reports.packing import pack
@@ -36,7 +36,7 @@ def write_feedback(
         return render(template, md=md, late=late(results[student]), **course_wide | own)
 
     # The exchange returns a page only under the name of a notebook.
-    names = {level, *gradebook.source_cells(course, level)}
+    names = {level, *assignment.source_cells(course, level)}
     for done, student in enumerate(results, 1):
         folder, html = (
             course.folder("feedback", student, level),
@@ -65,7 +65,7 @@ def _plain_exercises(course: Course, level: str) -> dict[str, dict[str, Any]]:
             prompts[template.name, slot.name] = {"prompt": question + test}
     return {
         name: {"kind": "plain", "title": name, "variants": [prompts[item.notebook, item.cell]]}
-        for name, item in gradebook.items(course, level).items()
+        for name, item in assignment.items(course, level).items()
     }
 
 

@@ -12,7 +12,9 @@ from autograde import PACKAGES, STUDENT_PACKAGES, grading
 from autograde.build.freshness import release_if_edited
 from autograde.course import Course, write_whole
 from autograde.intake import archives, attempts, senders
-from autograde.records import downloads, gradebook, marks, roster
+from autograde.model.marks import Mark
+from autograde.model.names import Flag
+from autograde.records import assignment, downloads, gradebook, roster
 from autograde.reports.packing import zipped
 
 HERE = Path(__file__).resolve().parent
@@ -23,7 +25,7 @@ PERSONAL = "grade comment submitted_notebook submitted_assignment student"
 
 def autograder(course: Course, level: str, sandbox: bool) -> bytes:
     """dtcourse's own code, and the course without anybody's work or marks."""
-    gradebook.maxima(course, level)  # which refuses a level that is not released
+    assignment.maxima(course, level)  # which refuses a level that is not released
     release_if_edited(course, level)
     parts = [course.root / name for name in NEEDED.split()]
     parts += [course.folder(step, level) for step in ("source", "release")]
@@ -57,7 +59,7 @@ def run(root: Path) -> None:
         attempts.store(course, level, student, sent, downloads.Download())
         grading.grade(course, level, sandbox=sandbox)
         [result] = [r for r in gradebook.results(course, level) if r.student == student]
-    problem = f"NOT MARKED: {result.flags.get('unreadable', 'no notebook.')} Hand it in again."
+    problem = f"NOT MARKED: {result.flags.get(Flag.UNREADABLE, 'no notebook.')} Hand it in again."
     results = {
         "score": result.score or 0,  # Gradescope must have a number
         "output": problem if result.score is None else "Received. Marks come with publication.",
@@ -80,7 +82,7 @@ def _submitter(course: Course, about: dict) -> str:
     return own
 
 
-def _test(name: str, mark: marks.Mark) -> dict:
+def _test(name: str, mark: Mark) -> dict:
     steps = [f"{part['label']}: {part['hint']}" for part in mark.parts if part["hint"]]
     said = ["A person marks this." if mark.score is None else mark.message, *(steps or [mark.hint])]
     test = {"name": name, "output": "\n".join(said).strip(), "visibility": "after_published"}

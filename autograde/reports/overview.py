@@ -5,13 +5,13 @@ from collections import Counter
 from pathlib import Path
 
 from autograde.course import Course, CourseError, write_whole
-from autograde.records import bank, gradebook, grades, policy, roster
-from autograde.records.marks import Result
+from autograde.model.marks import Result
+from autograde.records import assignment, bank, grades, policy, roster
 from autograde.reports import pages, pairs
 
 
 def report(course: Course, level: str, out: Path) -> None:
-    results, maxima = grades.marked(course, level), gradebook.maxima(course, level)
+    results, maxima = grades.marked(course, level), assignment.maxima(course, level)
     if not (graded := [result for result in results if result.status == "graded"]):
         raise CourseError(f"Nothing is graded for {level}. Run `dtcourse collect`, then `grade`.")
     about, students = bank.load(course, level), roster.everyone(course)

@@ -11,8 +11,9 @@ from itertools import combinations
 from keyword import iskeyword
 from typing import Any
 
+from autograde.model.marks import Result
+from autograde.model.names import Flag
 from autograde.records import roster
-from autograde.records.marks import Result
 
 BY_CHANCE = 0.002  # how often an honest student's wrong answers may fit a classmate's this well
 RUN = 8  # code is compared in runs of this many tokens
@@ -107,7 +108,7 @@ def _code(results: list[Result], exercises: dict[str, Any]) -> Iterator[Finding]
         verbatim = {name: _runs(answer, names=True) for name, answer in answers.items()}
         taken = [n for n, own in verbatim.items() if len(own & in_dtlib) >= max(RUN, len(own) / 3)]
         if taken := taken or [n for n in exercises if result.marks[n].mistake == "ready-made"]:
-            yield Finding("dtlib", [result.student], taken, result.flags.get("ready-made", ""))
+            yield Finding("dtlib", [result.student], taken, result.flags.get(Flag.READY_MADE, ""))
         runs[result.student] = {(e, run) for e, a in answers.items() for run in _runs(a) - given}
         for run in runs[result.student]:
             holders[run].append(result.student)

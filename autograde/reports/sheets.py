@@ -10,8 +10,8 @@ from typing import Any
 
 from autograde.course import Course, CourseError, write_whole
 from autograde.intake import tables
-from autograde.records import bank, downloads, entry, gradebook, grades, roster
-from autograde.records.marks import Mark
+from autograde.model.marks import Mark
+from autograde.records import assignment, bank, downloads, entry, gradebook, grades, roster
 from autograde.reports.exports import inert
 
 WIDTHS = {"student": 14, "answer": 90, "mark": 8, "comment": 40, "saved mark": 12, "ref": 14}
@@ -53,7 +53,7 @@ def read(course: Course, level: str, paths: list[Path]) -> list[str]:
 
 
 def override(course: Course, level: str, who: str, exercise: str, mark: str, comment: str) -> str:
-    student, maxima = roster.find(course, who).id, gradebook.maxima(course, level)
+    student, maxima = roster.find(course, who).id, assignment.maxima(course, level)
     # set_marks has the words for an exercise that does not exist.
     score = None if mark == "auto" else _score(mark, maxima.get(exercise, float("inf")), exercise)
     entry.set_marks(course, level, {(student, exercise): (score, comment)})

@@ -3,12 +3,12 @@
 from collections import Counter
 
 from autograde.course import Course
-from autograde.records import downloads, gradebook
-from autograde.records.marks import Result
+from autograde.model.marks import Result
+from autograde.records import assignment, downloads, gradebook
 
 
 def standing(course: Course, level: str) -> tuple[str, str]:
-    if level not in gradebook.released(course):
+    if level not in assignment.released(course):
         return "not released", f"release {level}"
     return _standing(course, level, gradebook.results(course, level))
 

@@ -17,8 +17,8 @@ import autograde
 from autograde.build.notebook import SET_UP
 from autograde.engine import confine, launch, meter
 from autograde.engine.events import Events, outcomes_in, outputs_in
-from autograde.engine.limits import Limits
 from autograde.engine.worker import Worker
+from autograde.model.limits import Limits
 from autograde.simulation import Simulator, simulate
 
 

@@ -111,7 +111,7 @@ PRYING = """
 from contextlib import closing
 from pathlib import Path
 import autograde, solutions, pandas
-from autograde.engine.limits import Limits
+from autograde.model.limits import Limits
 from autograde.engine.worker import Worker
 steps = [{"run": f"open({m.__file__!r}).close()", "keep_going": False} for m in (pandas, autograde, solutions)]
 with closing(Worker(Limits(), confined=True)) as worker:

@@ -1,17 +1,28 @@
 """What marking finds out, about one exercise and about one submission."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+from autograde.model.names import Cause, Flag, Status
 
 NO_ANSWER = "No answer given."
 LONGEST_ANSWER = 50_000  # characters of an answer cell that are kept with its mark
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One exercise of one student. Everything that a student wrote is plain text here."""
+class Pending:
+    cause: Cause
+    detail: str = ""  # a sentence for both the instructor and the student
 
-    score: float | None  # None: nobody has marked it yet
+
+@dataclass(frozen=True)
+class Mark:
+    """One exercise of one student: final with its reason, or pending with its cause.
+
+    Everything that a student wrote is plain text here.
+    """
+
+    score: float | None  # provisional, or None, while it is pending
     max_score: float
     mistake: str | None = None
     message: str = ""
@@ -23,9 +34,33 @@ class Mark:
     # For a function, the smallest failing input: "arguments" (name -> text), "expected", "got".
     failure: dict[str, Any] | None = None
     pictures: list[str] = field(default_factory=list)  # what the answer drew, as base64 PNG
-    pending: bool = False
+    awaits: Pending | None = None
     by_hand: bool = False
     comment: str = ""  # the marker's
+
+    def __post_init__(self) -> None:
+        if self.pending:
+            return
+        if self.score is None:
+            raise ValueError("a mark without a score must say what it awaits")
+        if self.score < self.max_score and not (self.message or self.parts or self.by_hand):
+            raise ValueError("a final mark that loses points must say why")
+
+    @property
+    def pending(self) -> bool:
+        return self.awaits is not None
+
+    @property
+    def is_full(self) -> bool:
+        return self.score is not None and self.score >= self.max_score
+
+    def held(self, cause: Cause, detail: str = "") -> "Mark":
+        """The same mark, no longer final."""
+        return replace(self, awaits=Pending(cause, detail))
+
+
+def unmarked(points: float, cause: Cause = Cause.TO_MARK, detail: str = "") -> Mark:
+    return Mark(None, points, awaits=Pending(cause, detail))
 
 
 @dataclass(frozen=True)
@@ -33,9 +68,9 @@ class Result:
     """One student on one level."""
 
     student: str
-    status: str  # "graded", "missing", "unreadable", or "ungraded" until `grade` has seen it
+    status: Status
     marks: dict[str, Mark] = field(default_factory=dict)
-    flags: dict[str, str] = field(default_factory=dict)  # a short name -> a sentence
+    flags: dict[Flag, str] = field(default_factory=dict)  # each with a sentence
     repairs: list[str] = field(default_factory=list)
     typed_id: str = ""  # as written in the notebook
     numbers_of: str = ""  # the ID whose numbers it was marked against
@@ -45,7 +80,7 @@ class Result:
     @property
     def score(self) -> float | None:
         """The marks given so far, before any late penalty."""
-        if self.status != "graded":
+        if self.status != Status.GRADED:
             return None
         return round(sum(mark.score or 0 for mark in self.marks.values()), 6)
 

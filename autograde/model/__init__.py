@@ -1,0 +1,1 @@
+"""Typed records and the names that every other package shares."""

@@ -1,0 +1,16 @@
+"""What one submission may use."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Amount = Annotated[float, Meta(gt=0, lt=1e9)]
+
+
+class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    timeout: Amount = 10
+    memory_mb: Amount = 2048
+    processes: Amount = 64
+    output_kb: Amount = 2048
+    files_mb: Amount = 256
+    readable: tuple[str, ...] = ()  # further folders that student code may read

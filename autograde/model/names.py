@@ -1,0 +1,47 @@
+"""The statuses and flags of a submission, and the causes for which a mark is pending."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    UNGRADED = "ungraded"  # `grade` has not yet seen these files under this key
+    MISSING = "missing"
+    UNREADABLE = "unreadable"
+
+
+class Flag(StrEnum):
+    """Something about a submission that the instructor may want to know."""
+
+    UNREADABLE = "unreadable"
+    NOT_MARKED = "not-marked"  # the grader failed, through no fault of the student's
+    NO_ID = "no-id"
+    UNKNOWN_ID = "unknown-id"
+    CLASSMATE_ID = "classmate-id"
+    REJECTED_ID = "rejected-id"
+    OTHER_ID = "other-id"
+    COMPUTED = "computed"
+    MISSING_PACKAGE = "missing-package"
+    STRAY_WORK = "stray-work"
+    FAULT = "fault"
+    DENIED = "denied"
+    READY_MADE = "ready-made"
+    NOTEBOOK_MISSING = "notebook-missing"
+    NUMPY_RESULT = "numpy-result"
+    TIMESTAMP = "timestamp"
+    DRAFT = "draft"
+    LATE = "late"
+    LATE_NO_TIME = "late-no-time"
+
+
+class Cause(StrEnum):
+    """Why a mark is not final."""
+
+    TO_MARK = "to-mark"  # a person marks this exercise
+    ANSWER_CHANGED = "answer-changed"  # since a person marked it
+    WHICH_PAPER = "which-paper"  # it rests on an ID that the instructor must accept or reject
+    COMPUTED = "computed"  # the notebook works a by-hand answer out from the student's numbers
+    MISSING_PACKAGE = "missing-package"
+    DENIED = "denied"  # the sandbox refused something that honest work may need
+    STRAY_WORK = "stray-work"  # work is there that could not be placed
+    BAD_TEST = "bad-test"  # the instructor's test gave no score that can be used
