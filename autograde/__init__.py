@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 PACKAGES = Path(__file__).resolve().parents[1]  # site-packages, or the checkout
 STUDENT_PACKAGES = ("dtlib", "dtlesson")  # these go into every zip

@@ -2,12 +2,12 @@
 
 import os
 import queue
+import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from sqlite3 import Row
 
 from msgspec.structs import replace
 
@@ -18,24 +18,28 @@ from autograde.engine import confine
 from autograde.engine.grader import Grader
 from autograde.engine.limits import limits_for
 from autograde.engine.worker import Worker
+from autograde.intake import identity
 from autograde.intake.identity import Directory
+from autograde.model.advice import command
 from autograde.model.limits import Limits
 from autograde.model.marks import Result
-from autograde.model.names import Flag, Status
-from autograde.records import assignment, bank, gradebook
-from autograde.records.entry import Ledger
+from autograde.model.names import Cause, Flag, Status
+from autograde.records import assignment, bank, gradebook, roster, stock_runs, timeouts
+from autograde.records.entry import Ledger, Marked
+from autograde.records.gradebook import Stored
 from autograde.records.submissions import Submission, submissions
 
 MOST_WORKERS = 16  # more would only wait for this process
 SAVE_EVERY = 0.5  # seconds; a killed run loses no more than this
+Progress = Callable[[int, int], None]
 
 
 @dataclass
 class Run:
     """What one call of `grade` did."""
 
-    notes: list[str]
-    unchanged: int
+    notes: list[str] = field(default_factory=list)
+    unchanged: int = 0
     marked: int = 0
     moved: list[list[str]] = field(default_factory=list)  # student, was, now, why
 
@@ -45,68 +49,145 @@ def grade(
     level: str,
     timeout: float | None = None,
     sandbox: bool = True,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> Run:
+    _require_confinement(sandbox)
+    with course.lock():
+        notes = release_if_edited(course, level) if level in assignment.released(course) else []
+        assignment.items(course, level)  # which refuses a level that is not released
+        limits = limits_for(course, level)
+        chosen = timeouts.last_chosen(course, level, limits.timeout)
+        if timeout:
+            timeouts.remember(course, level, timeout, limits.timeout)
+        elif chosen and chosen > limits.timeout:
+            timeout = chosen  # or a regrade would take back the marks that it allowed
+            notes.append(f"The time limit is still {chosen:g} s, as --timeout last set it.")
+        limits = replace(limits, timeout=timeout or limits.timeout)
+        run = ClassGrader(course, level, limits, sandbox).run(progress)
+    run.notes = notes
+    return run
+
+
+def decide_ids(
+    course: Course,
+    level: str,
+    named: Collection[str],
+    everyone: bool,
+    accepted: bool,
+    sandbox: bool,
+) -> Run:
+    """Record the decision, and mark just those students again, as they were marked before."""
+    _require_confinement(sandbox)
+    with course.lock():
+        results = {result.student: result for result in gradebook.results(course, level)}
+        chosen = [roster.find(course, student).id for student in named]
+        chosen += [name for name, result in results.items() if everyone and _awaits_id(result)]
+        _require_ids(level, [results.get(student) for student in chosen])
+        limits = limits_for(course, level)
+        seconds = timeouts.last_chosen(course, level, limits.timeout) or limits.timeout
+        identity.decide(course, level, {s: results[s].decidable_ids for s in chosen}, accepted)
+        return ClassGrader(course, level, replace(limits, timeout=seconds), sandbox).run(
+            only=chosen
+        )
+
+
+def _require_confinement(sandbox: bool) -> None:
     if sandbox and (obstacle := confine.obstacle()):
         raise CourseError(
             f"Student code cannot be confined here: {obstacle}. Unconfined, it can read the key "
             "and change your files. Grade on Linux 6.2 or later, or accept that with --no-sandbox."
         )
-    with course.lock():
-        notes = release_if_edited(course, level) if level in assignment.released(course) else []
-        sitting = Sitting(course, level, limits_for(course, level, timeout), sandbox)
-        before, handed_in = gradebook.stored(course, level), submissions(course, level)
-        due = [s for s in handed_in.values() if not sitting.is_current(s, before.get(s.student))]
-        run = Run(notes, unchanged=len(handed_in) - len(due))
-        for submission, result in sitting.enter_all(due):
-            if row := before.get(result.student):
-                run.moved += _move(row, submission, result)
-            run.marked += 1
-            progress(run.marked, len(due))
-    return run
 
 
-class Sitting:
+def _awaits_id(result: Result) -> bool:
+    held = any(mark.cause == Cause.WHICH_PAPER for mark in result.marks.values())
+    return held or Flag.UNKNOWN_ID in result.flags
+
+
+def _require_ids(level: str, results: list[Result | None]) -> None:
+    if any(result and result.status == Status.UNGRADED for result in results):
+        raise CourseError(f"Their work has changed. Run `{command('grade', level)}` first.")
+    if not results or not all(r and (r.typed_id or r.decidable_ids) for r in results):
+        raise CourseError("Name students whose graded notebook holds an ID, as `grade` lists.")
+
+
+class ClassGrader:
     """One level, graded under one set of limits."""
 
     def __init__(self, course: Course, level: str, limits: Limits, confined: bool) -> None:
-        self.course, self.level, self.limits, self.confined = course, level, limits, confined
-        self.directory = Directory(course)
-        self.ledger = Ledger(course, level, self.directory.students)
+        self.course = course
+        self.level = level
+        self.limits = limits
+        self.confined = confined
+        self.directory = Directory.of(course, level)
+        self.ledger = Ledger(course, level)
 
-    def is_current(self, submission: Submission, row: Row | None) -> bool:
-        if not (row and gradebook.is_about(row, submission, self.ledger.key)):
+    def run(
+        self, progress: Progress = lambda done, total: None, only: Collection[str] | None = None
+    ) -> Run:
+        before = gradebook.stored(self.course, self.level)
+        handed_in = submissions(self.course, self.level)
+        stock_runs.take_in_marks(self.course, self.level, handed_in)
+        self._withdraw(sorted(before.keys() - handed_in.keys()))
+        wanted = [s for s in handed_in.values() if only is None or s.student in only]
+        due = [s for s in wanted if not self._is_current(s, before.get(s.student))]
+        run = Run(unchanged=len(handed_in) - len(due))
+        for marked in self._enter_all(due):
+            if stored := before.get(marked.result.student):
+                run.moved += _move(stored, marked)
+            run.marked += 1
+            progress(run.marked, len(due))
+        return run
+
+    def _withdraw(self, students: list[str]) -> None:
+        for student in students:
+            shutil.rmtree(self.course.folder("autograded", student, self.level), ignore_errors=True)
+        if students:
+            self.ledger.withdraw(students)
+
+    def _is_current(self, submission: Submission, stored: Stored | None) -> bool:
+        if not (stored and stored.is_current(submission, self.ledger.key)):
             return False
-        result = gradebook.result_in(row)
+        result = stored.result
         if result.status == Status.UNREADABLE:
             settled = Flag.NOT_MARKED not in result.flags
         else:
-            settled = self.course.folder("autograded", result.student, self.level).exists()
-        return settled and row["setup"] == self._setup(result)
+            settled = stock_runs.is_shown(self.course, self.level, stored)
+        same_version = stored.row["version"] == __version__
+        return settled and same_version and stored.row["setup"] == self._setup(result)
 
     def _setup(self, result: Result) -> str:
         """All else that a result rests on. The timeout only matters to work that was stopped."""
-        limits = self.limits if "fault" in result.flags else replace(self.limits, timeout=0)
-        identity = result.numbers_of and self.directory.identify(result.student, result.typed_id)
-        return ascii([__version__, self.confined, limits, identity])
+        limits = self.limits if Flag.FAULT in result.flags else replace(self.limits, timeout=0)
+        own = self.directory.own_ids(result.student) if result.numbers_of else []
+        ids = [
+            (name, self.directory.standing(result.student, name).value, decided)
+            for name in [*own, *result.seen_ids]
+            for decided in [self.directory.decided_here(result.student, name)]
+        ]
+        return ascii([self.confined, limits, ids])
 
-    def enter_all(self, due: list[Submission]) -> Iterator[tuple[Submission, Result]]:
-        batch, saved = [], time.monotonic()
-        for done, (submission, result) in enumerate(self._mark_all(due) if due else (), 1):
-            batch.append((submission, result, self._setup(result)))
+    def _enter_all(self, due: list[Submission]) -> Iterator[Marked]:
+        batch = []
+        saved = time.monotonic()
+        for done, marked in enumerate(self._mark_all(due) if due else (), 1):
+            batch.append(marked)
             if done == len(due) or time.monotonic() - saved > SAVE_EVERY:
                 self.ledger.enter(batch)
-                batch, saved = [], time.monotonic()
-            yield submission, result
+                batch = []
+                saved = time.monotonic()
+            yield marked
 
-    def _mark_all(self, due: list[Submission]) -> Iterator[tuple[Submission, Result]]:
-        released, idle = bank.load(self.course, self.level), queue.SimpleQueue[Worker]()
+    def _mark_all(self, due: list[Submission]) -> Iterator[Marked]:
+        released = bank.load(self.course, self.level)
+        idle = queue.SimpleQueue[Worker]()
         setup = self.limits, self.confined, self.course.private_paths, bank.hidden_cases(released)
 
-        def mark(submission: Submission) -> tuple[Submission, Result]:
+        def mark(submission: Submission) -> Marked:
             worker = idle.get()
             try:
-                return submission, grader.mark(worker, submission)
+                result = grader.mark(worker, submission)
+                return Marked(submission, result, self._setup(result))
             finally:
                 idle.put(worker)
 
@@ -123,16 +204,22 @@ class Sitting:
                 yield future.result()
 
 
-def _move(row: Row, submission: Submission, new: Result) -> list[list[str]]:
+def _move(stored: Stored, marked: Marked) -> list[list[str]]:
     """The student's line in the table of moves, if any exercise's automatic score changed."""
-    old = gradebook.result_in(row)
+    old, new = stored.result, marked.result
     was, now = ({name: _points(m.score) for name, m in r.marks.items()} for r in (old, new))
     changed = [name for name in now | was if was.get(name) != now.get(name)]
     changes = "; ".join(f"{n} {was.get(n, 'none')} → {now.get(n, 'none')}" for n in changed)
-    cause = "Other numbers" if old.numbers_of != new.numbers_of else "Key or limits changed"
-    cause = "New submission" if row["digest"] != submission.digest else cause
-    line = [new.student, _points(old.score), _points(new.score), f"{cause}: {changes}"]
-    return [line] if changes else []
+    why = f"{_cause_of_move(stored, marked)}: {changes}"
+    return [[new.student, _points(old.score), _points(new.score), why]] if changes else []
+
+
+def _cause_of_move(stored: Stored, marked: Marked) -> str:
+    if stored.row["digest"] != marked.submission.digest:
+        return "New submission"
+    if stored.result.numbers_of != marked.result.numbers_of:
+        return "Other numbers"
+    return "Key or limits changed" if stored.row["version"] == __version__ else "New dtcourse"
 
 
 def _points(score: float | None) -> str:

@@ -1,4 +1,4 @@
-"""The hidden test, for when stock `nbgrader autograde` runs it: the same judging, unconfined."""
+"""The hidden test, for when stock `nbgrader autograde` runs it: the same judge, unconfined."""
 
 import contextlib
 import io
@@ -7,51 +7,73 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import dtlib
-from autograde.build.level import Level, load
-from autograde.build.notebook import variant_for
+from autograde.build.level import load
 from autograde.course import Course
-from autograde.engine.levels import carried, lenders, summary
-from autograde.exercises import Exercise
+from autograde.engine.computed import typed_values
+from autograde.engine.judging import Judge, Sightings, better_of, summary
+from autograde.intake import notebooks
 from autograde.intake.identity import Directory
+from autograde.intake.notebooks import Cell
+from autograde.intake.repair import repair
+from autograde.intake.template import ID_CELL, templates
 from autograde.model.marks import Mark
-from autograde.records import bank
-from dtlesson.calls import call_each
+from autograde.records import bank, migrations
+from dtlesson.calls import call_each, stand_ins
+from dtlesson.ids import ID_VARIABLE
 from dtlesson.values import pack, unpack
-
-_marks: dict[str, Mark] = {}
 
 
 def mark(level: str, name: str, namespace: dict[str, Any]) -> float:
     """The score, which nbgrader takes as partial credit."""
-    loaded, released, student = _context(level, str(namespace.get("STUDENT_ID") or ""))
-    exercise, variant = loaded.graded[name], variant_for(released, name, student)
-
-    def judge(lent: list[str]) -> Mark:
-        return exercise.judge(variant, _observe(exercise, variant, namespace, lent))
-
-    _marks[name] = judge([])
-    if _marks[name].score != exercise.points and (lent := lenders(exercise, _marks)):
-        _marks[name] = carried(_marks[name], judge(lent), lent)
-    print(summary(_marks[name]))
-    return float(_marks[name].score or 0)
+    marked = _run_of(level).mark(name, namespace)
+    print(summary(marked))
+    return float(marked.score or 0)
 
 
-def _observe(exercise: Exercise, variant: dict, namespace: dict, lent: list[str]) -> Any:
-    """What the probe would report."""
-    if exercise.kind != "code":
-        return {name: unpack(pack(namespace.get(name))) for name in exercise.variables}
-    inputs, reference = map(unpack, variant["cases"]), {f: getattr(dtlib, f) for f in lent}
-    # To nbgrader, anything on standard error is a failed test.
-    with contextlib.redirect_stderr(io.StringIO()), patch.dict(namespace, reference):
-        return list(call_each(namespace, exercise.variables[0], inputs, variant["ready_made"]))
+class KernelRun:
+    """One notebook, seen a test at a time. Answers that have not run yet count as typed."""
+
+    def __init__(self, judge: Judge, student: str, cells: list[Cell]) -> None:
+        self.judge = judge
+        self.student = student
+        self.marks: dict[str, Mark] = {}
+        answers = {name: typed_values(cells, name) for name in judge.drawn}
+        self.seen = Sightings(cells, answers, typed=[typed_values(cells, ID_CELL).get(ID_VARIABLE)])
+
+    def mark(self, name: str, namespace: dict[str, Any]) -> Mark:
+        self.seen.typed[:-1] = [namespace.get(ID_VARIABLE)]
+        self.seen.ids[name] = namespace.get(ID_VARIABLE)
+        self.seen.answers[name] = self._observe(name, namespace, {})
+        paper = self.judge.paper(self.student, self.seen)
+        mark = self.judge.mark(name, paper, self.seen.answers[name])
+        if not mark.is_full and (lent := self.judge.stand_ins(name, self.marks)):
+            second = self.judge.mark(name, paper, self._observe(name, namespace, lent))
+            mark = better_of(mark, second, lent)
+        self.marks[name] = mark
+        return mark
+
+    def _observe(self, name: str, namespace: dict[str, Any], lent: dict[str, str]) -> Any:
+        """What the probe would report."""
+        entry = self.judge.entries[name]
+        if entry["kind"] != "code":
+            return {word: unpack(pack(namespace.get(word))) for word in entry["variables"]}
+        [variant] = entry["variants"]
+        inputs = map(unpack, variant["cases"])
+        # To nbgrader, anything on standard error is a failed test.
+        with contextlib.redirect_stderr(io.StringIO()), patch.dict(namespace, stand_ins(lent)):
+            return list(call_each(namespace, entry["variables"][0], inputs, variant["ready_made"]))
 
 
 @cache
-def _context(level: str, typed: str) -> tuple[Level, dict, str]:
+def _run_of(level: str) -> KernelRun:
     """nbgrader runs a notebook in autograded/STUDENT/LEVEL, or the instructor's in source/LEVEL."""
     here = Path.cwd()
     course = Course(next(folder for folder in here.parents if (folder / "course.toml").exists()))
+    migrations.migrate(course)
+    student = here.parent.name
     if here.parents[1] == course.folder("autograded"):
-        typed = Directory(course).identify(here.parent.name, typed).numbers_of
-    return load(course, level), bank.load(course, level), typed
+        here = course.folder("submitted", student, level)  # its saved outputs are still there
+    [template] = templates(course, level)
+    cells, _ = repair(notebooks.cells_of(notebooks.read(here / f"{level}.ipynb")), template)
+    judge = Judge(load(course, level), bank.load(course, level), Directory.of(course, level))
+    return KernelRun(judge, student, cells)

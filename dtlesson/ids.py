@@ -4,6 +4,9 @@ import hashlib
 import unicodedata
 from typing import Any
 
+ID_VARIABLE = "STUDENT_ID"
+STAMP = "dtcourse_id"  # in an output's metadata: the ID of a question shown, or of an answer made
+
 
 def plain_id(student_id: Any) -> str:
     """IDs are compared without regard to case and outer spaces."""

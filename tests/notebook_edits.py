@@ -1,5 +1,9 @@
 """Small edits to a notebook, as a student would make them."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
 from textwrap import dedent
 
 from autograde.intake.template import grade_id
@@ -59,3 +63,13 @@ def edit(path, old, new):
     text = path.read_text()
     assert old in text
     path.write_text(text.replace(old, new, 1))
+
+
+def stock(course, *arguments):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    command = [sys.executable, "-m", "nbgrader", *map(str, arguments)]
+    done = subprocess.run(
+        command, cwd=course.root, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout

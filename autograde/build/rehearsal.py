@@ -25,7 +25,10 @@ def rehearse(level: Level, bank: dict, blank: dict, source: Path) -> dict[str, l
     with closing(Worker(Limits(timeout=120), confined=False, cases=hidden_cases(bank))) as worker:
         solved = cells_of(answered(blank, level, bank, "instructor"))
         key, _ = repair(solved, Template(level.name, blank, key=blank, recorded={}))
-        _check_key(level, marker.mark(worker, HandIn({level.name: key}), Result("", Status.GRADED)))
+        _check_key(
+            level,
+            marker.mark(worker, HandIn({level.name: key}), Result("instructor", Status.GRADED)),
+        )
         return _run_lesson(level, worker, blank, marker.files)
 
 

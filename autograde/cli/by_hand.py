@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
+from autograde.cli.display import say
 from autograde.cli.group import FILE, level_argument, main
 from autograde.course import Course
+from autograde.model.advice import command
 
 
 @main.command()
@@ -13,11 +15,12 @@ from autograde.course import Course
 @click.pass_obj
 def sheets(course: Course, level: str) -> None:
     """Write a marking sheet for each question that a person marks."""
-    from autograde.reports.sheets import write
+    from autograde.by_hand.sheets import write_sheets
 
     with course.lock():
-        paths = "".join(f"{path}\n" for path in write(course, level))
-    click.echo(f"{paths}Fill in, then run: dtcourse marks {level}" if paths else "Nothing to mark.")
+        paths = write_sheets(course, level)
+    next_step = f"Fill in, then run: {command('marks', level)}"
+    say(*map(str, paths), next_step if paths else "Nothing to mark.")
 
 
 @main.command()
@@ -26,10 +29,10 @@ def sheets(course: Course, level: str) -> None:
 @click.pass_obj
 def marks(course: Course, level: str, files: tuple[Path]) -> None:
     """Read filled-in sheets back: FILES, or all in marking/LEVEL/."""
-    from autograde.reports.sheets import read
+    from autograde.by_hand.reading import read_sheets
 
     with course.lock():
-        click.echo("\n".join(read(course, level, list(files))))
+        say(*read_sheets(course, level, list(files)))
 
 
 @main.command()
@@ -37,11 +40,13 @@ def marks(course: Course, level: str, files: tuple[Path]) -> None:
 @click.argument("who", metavar="STUDENT")
 @click.argument("exercise")
 @click.argument("mark")
-@click.option("--comment", default="", help="Shown to the student beside the mark.")
+@click.option(
+    "--comment", help="Shown to the student beside the mark. Without it, any comment stays."
+)
 @click.pass_obj
 def override(course: Course, **what: str) -> None:
     """Set one MARK by hand; `auto` gives back the automatic one."""
-    from autograde.reports import sheets
+    from autograde.by_hand import reading
 
     with course.lock():
-        click.echo(sheets.override(course, **what))
+        say(reading.override(course, **what))

@@ -31,7 +31,11 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def show_table(
-    title: str, columns: list[str], rows: Iterable[Iterable[str]], most: int | None = 60
+    title: str,
+    columns: list[str],
+    rows: Iterable[Iterable[str]],
+    most: int | None = 60,
+    lines: bool = False,
 ) -> None:
     """Nothing if there are no rows. Cells are shown as they are: no markup, no control codes."""
     if not (rows := list(rows)):
@@ -46,9 +50,10 @@ def show_table(
         title=title,
         title_justify="left",
         box=box.SIMPLE_HEAD,
+        leading=int(lines),
     )
     for row in rows[:most]:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+        table.add_row(*(Text(printable(cell, keep="\n" * lines)) for cell in row))
     if most and len(rows) > most:
         table.caption = f"and {len(rows) - most} more: see `dtcourse report`"
     console = Console()

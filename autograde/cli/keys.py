@@ -4,26 +4,25 @@ from pathlib import Path
 
 import click
 
+from autograde.cli.display import say
 from autograde.cli.group import NEW_FILE, level_argument, main
 from autograde.course import Course, CourseError
 
 
 @main.command()
 @level_argument
-@click.option("--student", metavar="ID", help="Use this student's numbers.")
+@click.option("--student", metavar="ID", help="The paper that was marked, or else this ID's.")
 @click.option("--out", type=NEW_FILE, required=True, help="A notebook, or .html to print.")
 @click.option("--worksheet", is_flag=True, help="Questions only, with room to work on paper.")
 @click.pass_obj
 def key(course: Course, level: str, student: str | None, out: Path, worksheet: bool) -> None:
     """Write the answer key of LEVEL, for the practice numbers or for a student."""
     from autograde.build.freshness import release_if_edited
-    from autograde.records import roster
     from autograde.reports.keys import write_key
 
     if not course.has_lesson(level):
         raise CourseError(f"{level} is a plain nbgrader assignment: its key is under source/.")
-    notes, known = release_if_edited(course, level), roster.by_any_id(roster.load(course))
-    if student and known and student.strip().casefold() not in known:
-        notes.append(f"{student!r} is not on the roster. These are the numbers for that very ID.")
-    write_key(course, level, student, out, worksheet)
-    click.echo("\n".join([*notes, f"Wrote {out}"]))
+    with course.lock():
+        notes = release_if_edited(course, level)
+        notes += write_key(course, level, student, out, worksheet)
+    say(*notes, f"Wrote {out}")

@@ -1,12 +1,16 @@
 """Commands that mark work and answer it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from autograde.cli.display import progress_bar, show_table
+from autograde.cli.display import progress_bar, say, show_table
 from autograde.cli.group import FOLDER, level_argument, main
-from autograde.course import Course, CourseError
+from autograde.course import Course
+
+if TYPE_CHECKING:
+    from autograde.grading import Run
 
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 DEMO_TIMEOUT = 3  # so that the looping student does not keep a newcomer waiting
@@ -31,41 +35,40 @@ def _grade(course: Course, level: str, timeout: float | None, sandbox: bool) -> 
 
     with progress_bar(f"Grading {level}") as progress:
         run = grading.grade(course, level, timeout, sandbox, progress)
-    click.echo("\n".join([*run.notes, f"{level}: marked {run.marked}, unchanged {run.unchanged}."]))
+    _show_run(level, run)
+
+
+def _show_run(level: str, run: "Run") -> None:
+    say(*run.notes, f"{level}: marked {run.marked}, unchanged {run.unchanged}.")
     columns = ["Student", "Was", "Now", "Why"]
     show_table("Automatic scores that moved", columns, sorted(run.moved), most=None)
 
 
 def _show_attention(course: Course, level: str) -> None:
-    from autograde.reports.standing import closing_words
+    from autograde.records import gradebook, roster
+    from autograde.reports import attention, standing
 
-    attention, lines = closing_words(course, level)
-    show_table("Who needs attention", ["Students", "Why"], attention)
-    click.echo("\n".join(lines))
+    results = gradebook.results(course, level)
+    rows = attention.table(level, results, roster.everyone(course))
+    show_table("Who needs attention", ["Why", "Students", "To settle it"], rows, lines=True)
+    summary, step = standing.after_grading(course, level, results)
+    say(summary, f"Next: {step}")
 
 
 def _id_command(name: str, accepted: bool, summary: str) -> None:
     @main.command(name, help=summary)
     @level_argument
     @click.argument("students", nargs=-1, metavar="[STUDENT]...")
-    @click.option("--all", "everyone", is_flag=True, help="Everyone with an unknown ID.")
+    @click.option("--all", "everyone", is_flag=True, help="Everyone whose marks await this.")
     @no_sandbox
     @click.pass_obj
     def settle(
         course: Course, level: str, students: tuple[str, ...], everyone: bool, no_sandbox: bool
     ) -> None:
-        from autograde.intake.identity import decide
-        from autograde.records import gradebook, roster
+        from autograde import grading
 
-        results = gradebook.results(course, level)
-        chosen = [roster.find(course, student).id for student in students]
-        chosen += [r.student for r in results if everyone and "unknown-id" in r.flags]
-        typed = {r.student: r.typed_id for r in results if r.student in chosen}
-        if not typed or not all(typed.values()):
-            raise CourseError("Name students whose graded notebook holds an ID, as `grade` lists.")
-        with course.lock():
-            decide(course, typed, accepted)
-            _grade(course, level, None, not no_sandbox)
+        run = grading.decide_ids(course, level, students, everyone, accepted, not no_sandbox)
+        _show_run(level, run)
 
 
 _id_command("accept", True, "Mark students against the numbers of the ID that they typed.")

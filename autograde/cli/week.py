@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from autograde.cli.display import say
 from autograde.cli.group import level_argument, main, out_option
 from autograde.course import Course, write_whole
 
@@ -15,7 +16,8 @@ def status(course: Course) -> None:
     from autograde.reports.standing import standing
 
     for level in course.levels or [course.level("")]:
-        click.echo("{}: {}\n    next: dtcourse {}".format(level, *standing(course, level)))
+        summary, step = standing(course, level)
+        say(f"{level}: {summary}", f"    next: {step}")
 
 
 @main.command()

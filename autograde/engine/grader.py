@@ -14,12 +14,14 @@ from autograde.intake.notebooks import Unreadable, as_notebook
 from autograde.intake.template import templates
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
+from autograde.records.key import key_digest
 from autograde.records.submissions import OUR_STAMP, Submission
 
 
 class Grader:
     def __init__(self, course: Course, level: str, bank: dict, directory: Directory) -> None:
         self.course, self.level = course, level
+        self.key = key_digest(course, level)
         self.templates, self.marker = (
             templates(course, level),
             _marker(course, level, bank, directory),
@@ -32,7 +34,7 @@ class Grader:
         try:
             hand_in = open_hand_in(submission.files, self.templates, worker.limits.files_mb)
             result = self.marker.mark(worker, hand_in, result)
-            self._write(folder, hand_in)
+            self._write(folder, hand_in, submission.digest + self.key)
             return result
         except Unreadable as cause:
             flags = {Flag.UNREADABLE: f"{cause}."}
@@ -44,7 +46,7 @@ class Grader:
             }
         return Result(result.student, Status.UNREADABLE, {}, flags, timestamp=result.timestamp)
 
-    def _write(self, folder: Path, hand_in: HandIn) -> None:
+    def _write(self, folder: Path, hand_in: HandIn, stamp: str) -> None:
         """It appears whole or not at all."""
         draft = folder.with_name(f".{folder.name}.part")
         shutil.rmtree(draft, ignore_errors=True)
@@ -53,7 +55,7 @@ class Grader:
         for template in self.templates:
             notebook = as_notebook(hand_in.notebooks[template.name], template)
             (draft / f"{template.name}.ipynb").write_text(json.dumps(notebook))
-        (draft / OUR_STAMP).touch()
+        (draft / OUR_STAMP).write_text(stamp)
         draft.rename(folder)
 
 

@@ -10,21 +10,27 @@ from autograde.engine.marker import Plan
 from autograde.intake import names
 from autograde.intake.notebooks import Cell
 from autograde.intake.template import ID_CELL
+from dtlesson.ids import ID_VARIABLE
 
 DRAWING = frozenset({"figures", "play"})
+READ_ID = {"read": [ID_VARIABLE]}
+SUMMARY_CELL = "summary-question"
 
 
 def plan_for(cells: list[Cell], probe: Callable[[str], dict[str, Any]]) -> Plan:
-    """Each test becomes a probe. The lesson's own code runs without its pictures.
+    """Each test becomes a probe, and the ID is read wherever the lesson would read it.
 
-    An unedited, unlocked lesson cell runs only if later code needs a name that it defines.
+    The lesson's own code runs without its pictures. An unedited, unlocked lesson cell runs only
+    if later code needs a name that it defines.
     """
-    plan: Plan = []
+    plan: Plan = [(ID_CELL, dict(READ_ID))]
     needed: set[str] = set()
     for cell in reversed([cell for cell in cells if cell.kind == "code"]):
         name, source = cell.name, cell.source
         if cell.role == "test":
             plan.append((name.removesuffix("-test"), probe(name.removesuffix("-test"))))
+        if name.endswith("-question") and name != SUMMARY_CELL:
+            plan.append((name.removesuffix("-question"), dict(READ_ID)))
         if cell.role == "test" or name.endswith("-question"):
             continue
         if cell.role in ("free", "locked") and cell.untouched:
@@ -32,7 +38,7 @@ def plan_for(cells: list[Cell], probe: Callable[[str], dict[str, Any]]) -> Plan:
             if cell.role == "free" and needed.isdisjoint(defines):
                 continue
         if name == ID_CELL:
-            plan.append((ID_CELL, {"read": ["STUDENT_ID"]}))
+            plan.append((ID_CELL, dict(READ_ID)))
         plan.append((cell, {"run": source, "keep_going": True}))
         needed |= names.used(source)
     return plan[::-1]

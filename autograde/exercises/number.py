@@ -98,7 +98,10 @@ class Number(Drawn):
         return tuple(_typed(key["value"]) for key in variant["steps"])
 
     def public(self, variant: Variant) -> Variant:
-        steps = [{k: key[k] for k in ("label", "options") if k in key} for key in variant["steps"]]
+        steps = [
+            {k: key[k] for k in ("label", "options", "by_hand") if k in key}
+            for key in variant["steps"]
+        ]
         return {"prompt": variant["prompt"], "numbers": variant["numbers"], "steps": steps}
 
     def stub(self) -> str:

@@ -1,63 +1,88 @@
-"""Whose numbers a student is marked against, given the ID that they typed."""
+"""Which IDs a student may be marked under, by the roster and the instructor's decisions."""
 
-import json
-from dataclasses import dataclass, field
+from collections import defaultdict
+from enum import Enum
 
-from autograde.course import Course, write_whole
-from autograde.model.names import Flag
-from autograde.records import roster
+from autograde.course import Course
+from autograde.records import id_decisions, roster
+from autograde.records.id_decisions import IdDecision
 from dtlesson.ids import plain_id
 
 
-@dataclass(frozen=True)
-class Identity:
-    numbers_of: str
-    flags: dict[Flag, str] = field(default_factory=dict)
+class Standing(Enum):
+    """What one ID is to one student."""
+
+    OWN = "own"
+    ACCEPTED = "accepted"
+    UNKNOWN = "unknown"  # its numbers are used, and those marks await the instructor
+    CLASSMATE = "classmate"
+    REJECTED = "rejected"
 
     @property
-    def held(self) -> bool:
-        """Whether marks that depend on the numbers await the instructor."""
-        return Flag.UNKNOWN_ID in self.flags
+    def usable(self) -> bool:
+        return self not in (Standing.CLASSMATE, Standing.REJECTED)
 
 
 class Directory:
-    def __init__(self, course: Course) -> None:
-        self.students = roster.everyone(course)
-        self.owners: dict[str, set[str]] = {}
-        for student in self.students.values():
-            for name in (student.id, student.email, *student.aliases):
-                self.owners.setdefault(plain_id(name), set()).add(student.id)
-        self.decisions = _decisions(course)
+    """The IDs of a class, on one level. All are spelt as `plain_id` does."""
 
-    def identify(self, student: str, typed: str) -> Identity:
-        name, shown = plain_id(typed), repr(typed[:60])
-        accepted = self.decisions.get(student, {}).get(name)
-        if not name:
-            return Identity(
-                student, {Flag.NO_ID: "No ID was typed, so the student's own numbers were used."}
-            )
-        if student in self.owners.get(name, ()) or accepted:
-            return Identity(name)
-        if name in self.owners:
-            why = f"The ID {shown} is a classmate's, so the student's own numbers were used."
-            return Identity(student, {Flag.CLASSMATE_ID: why})
-        if accepted is False:
-            why = f"The ID {shown} was not accepted, so the student's own numbers were used."
-            return Identity(student, {Flag.REJECTED_ID: why})
-        why = (
-            f"The ID {shown} is not on the roster. The marks for its numbers await the instructor."
-        )
-        return Identity(name, {Flag.UNKNOWN_ID: why})
+    def __init__(self, level: str, students: list[roster.Student], decisions: list[IdDecision]):
+        self.level = level
+        self._own = {student.id: _ids_of(student) for student in students}
+        self._known = {name for names in self._own.values() for name in names}
+        self._decisions = defaultdict[str, list[IdDecision]](list)
+        for decision in decisions:
+            self._decisions[decision.id].append(decision)
+
+    @classmethod
+    def of(cls, course: Course, level: str) -> "Directory":
+        return cls(level, list(roster.everyone(course).values()), id_decisions.load(course))
+
+    def own_ids(self, student: str) -> list[str]:
+        """The course's ID for them comes first."""
+        return self._own.get(student) or [plain_id(student)]
+
+    def standing(self, student: str, name: str) -> Standing:
+        if name in self.own_ids(student):
+            return Standing.OWN
+        accepted = self.decided_here(student, name)
+        if name in self._known:
+            return Standing.ACCEPTED if accepted else Standing.CLASSMATE
+        if accepted is None:
+            accepted = self._decided_for_the_term(student, name)
+        return {True: Standing.ACCEPTED, False: Standing.REJECTED, None: Standing.UNKNOWN}[accepted]
+
+    def decided_here(self, student: str, name: str) -> bool | None:
+        made = [d for d in self._decisions.get(name, []) if d.student == student]
+        return next((d.accepted for d in made if d.level == self.level), None)
+
+    def is_on_roster(self, name: str) -> bool:
+        return name in self._known
+
+    def _decided_for_the_term(self, student: str, name: str) -> bool | None:
+        """An unknown ID becomes the first accepted student's. To others it is a classmate's."""
+        made = self._decisions.get(name, [])
+        holder = next((decision.student for decision in made if decision.accepted), None)
+        if holder == student:
+            return True
+        rejected = any(d.student == student and not d.accepted for d in made)
+        return False if rejected else None
 
 
-def decide(course: Course, typed: dict[str, str], accepted: bool) -> None:
-    """Record that these students may, or may not, use the IDs that they typed, on any level."""
-    decisions = _decisions(course)
-    for student, name in typed.items():
-        decisions.setdefault(student, {})[plain_id(name)] = accepted
-    write_whole(course.root / "id-decisions.json", json.dumps(decisions, indent=1))
+def decide(course: Course, level: str, ids: dict[str, list[str]], accepted: bool) -> None:
+    """Record that these students may, or may not, be marked under these IDs."""
+    directory = Directory.of(course, level)
+    new = [IdDecision(student, name, accepted, level) for student in ids for name in ids[student]]
+
+    def is_replaced(old: IdDecision) -> bool:
+        if old.id not in ids.get(old.student, []) or old.accepted == accepted:
+            return False
+        return old.level == level or not directory.is_on_roster(old.id)
+
+    kept = [old for old in id_decisions.load(course) if not is_replaced(old)]
+    id_decisions.save(course, list(dict.fromkeys([*kept, *new])))
 
 
-def _decisions(course: Course) -> dict[str, dict[str, bool]]:
-    path = course.root / "id-decisions.json"
-    return json.loads(path.read_bytes()) if path.exists() else {}
+def _ids_of(student: roster.Student) -> list[str]:
+    names = map(plain_id, [student.id, *student.aliases, student.email])
+    return list(dict.fromkeys(filter(None, names)))

@@ -51,6 +51,10 @@ class Mark:
         return self.awaits is not None
 
     @property
+    def cause(self) -> Cause | None:
+        return self.awaits.cause if self.awaits else None
+
+    @property
     def is_full(self) -> bool:
         return self.score is not None and self.score >= self.max_score
 
@@ -73,7 +77,10 @@ class Result:
     flags: dict[Flag, str] = field(default_factory=dict)  # each with a sentence
     repairs: list[str] = field(default_factory=list)
     typed_id: str = ""  # as written in the notebook
-    numbers_of: str = ""  # the ID whose numbers it was marked against
+    numbers_of: str = ""  # the ID whose numbers it was marked against, or most of it
+    seen_ids: list[str] = field(default_factory=list)  # all that the notebook names
+    decidable_ids: list[str] = field(default_factory=list)  # what `accept` and `reject` are about
+    comments: list[str] = field(default_factory=list)  # a marker's, on no one exercise
     timestamp: str | None = None  # of timestamp.txt, as "YYYY-MM-DD HH:MM:SS.ffffff" in UTC
     max_score: float = 0.0
 

@@ -1,15 +1,21 @@
-"""Writing marks into the gradebook, in bulk. Automatic marking never touches a manual column."""
+"""Writing into the gradebook: the results of `grade`, and the marks that people give."""
 
 import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
+from typing import NamedTuple
 
-from autograde.course import Course, CourseError
-from autograde.model.marks import NO_ANSWER, Result
-from autograde.records import assignment, gradebook
+from autograde import __version__
+from autograde.course import Course
+from autograde.model.marks import NO_ANSWER, Mark, Result
+from autograde.records import assignment, hand_marks, roster, stock_runs
 from autograde.records.database import connect, upsert
+from autograde.records.gradebook import Stored, Work
+from autograde.records.hand_marks import History
 from autograde.records.key import key_digest
 from autograde.records.roster import Student
-from autograde.records.submissions import Submission
+from autograde.records.submissions import Submission, submissions
 
 # For a submitted notebook ?1 of notebook ?2: the rows that nbgrader would have made with it.
 EMPTY_ROWS = [
@@ -21,78 +27,171 @@ EMPTY_ROWS = [
     WHERE notebook_id = ?2 AND type != 'GradeCell'""",
 ]
 ITS_ROW = "WHERE cell_id = ? AND notebook_id = ?"
-Given = dict[tuple[str, str], tuple[float | None, str | None]]
+
+
+class Given(NamedTuple):
+    """A person's mark on one exercise of one student."""
+
+    student: str
+    exercise: str
+    score: float | None  # None takes back every mark by hand
+    comment: str | None = None  # None leaves the comment as it is
+    about: str | None = None  # None: the work as it is now
+
+
+class Marked(NamedTuple):
+    submission: Submission
+    result: Result
+    setup: str  # the settings and decisions that it was marked under
 
 
 class Ledger:
-    """Enters the results of one run of `grade`."""
+    """Writes one level's part of the gradebook."""
 
-    def __init__(self, course: Course, level: str, students: dict[str, Student]) -> None:
-        self.course, self.level, self.students = course, level, students
-        self.items, self.key = assignment.items(course, level), key_digest(course, level)
+    def __init__(self, course: Course, level: str) -> None:
+        self.course = course
+        self.level = level
+        self.students = roster.everyone(course)
+        self.items = assignment.items(course, level)
+        self.key = key_digest(course, level)
 
-    def enter(self, batch: list[tuple[Submission, Result, str]]) -> None:
-        """Each entry ends in a note of the settings that it was marked under."""
+    def enter(self, batch: Iterable[Marked]) -> None:
         with connect(self.course, writing=True) as db:
             for submission, result, setup in batch:
-                recheck = json.dumps(self._enter_marks(db, result))
+                before = self._work(db, result.student, submission)
                 row = [self.level, result.student, submission.stamp, submission.digest, self.key]
-                row += [setup, recheck, json.dumps(result, default=vars)]
+                row += [__version__, setup, json.dumps(result, default=vars)]
                 db.execute("INSERT OR REPLACE INTO dtcourse_result VALUES (?,?,?,?,?,?,?,?)", row)
+                self._follow(db, before, result.marks, result.timestamp)
 
-    def _enter_marks(self, db: Connection, result: Result) -> list[str]:
-        """Returns the exercises whose answer has changed since a person marked it."""
-        query = "SELECT * FROM dtcourse_result WHERE level = ? AND student = ?"
-        row = db.execute(query, [self.level, result.student]).fetchone()
-        before = {n: m.answer for n, m in gradebook.result_in(row).marks.items()} if row else {}
-        doubted, recheck = json.loads(row["recheck"]) if row else [], []
-        student = self.students.get(result.student, Student(result.student))
-        notebooks = _submission_rows(db, self.level, student, {"timestamp": result.timestamp})
+    def withdraw(self, students: Iterable[str]) -> None:
+        """Their files are gone, so their results go. What people entered is kept."""
+        with connect(self.course, writing=True) as db:
+            for student in students:
+                before = self._work(db, student, None)
+                whose = [self.level, student]
+                db.execute("DELETE FROM dtcourse_result WHERE level = ? AND student = ?", whose)
+                self._follow(db, before, {}, None)
+
+    def give(self, marks: Iterable[Given], sheet_rows: Iterable[Sequence[str]] = ()) -> None:
+        """`sheet_rows` are noted as read in the same transaction: sheet, ref, mark and comment."""
+        handed_in = submissions(self.course, self.level)
+        stock_runs.take_in_marks(self.course, self.level, handed_in)
+        with connect(self.course, writing=True) as db:
+            for given in marks:
+                work = self._work(db, given.student, handed_in.get(given.student))
+                notebook = self._rows(db, given.student, {})[self.items[given.exercise].notebook_id]
+                self._give_score(db, work, notebook, given)
+                if given.comment is not None:
+                    self._give_comment(db, notebook, given)
+            note = "INSERT OR REPLACE INTO dtcourse_sheet_row VALUES (?, ?, ?, ?, ?)"
+            db.executemany(note, ([self.level, *row] for row in sheet_rows))
+
+    def _give_score(self, db: Connection, work: Work, notebook: str, given: Given) -> None:
+        name = given.exercise
+        history: History = {}
+        if given.score is not None:
+            history = self._history(db, work, name, notebook)
+            about = given.about or work.subjects(name)[0]
+            history = hand_marks.with_latest(history, about, given.score)
+        automatic = work.stored.result.marks.get(name) if work.stored else None
+        self._write(db, work, name, notebook, automatic, history)
+
+    def _give_comment(self, db: Connection, notebook: str, given: Given) -> None:
+        item = self.items[given.exercise]
+        sharers = Counter(other.comment_cell_id for other in self.items.values())
+        if item.comment_cell_id and sharers[item.comment_cell_id] == 1:
+            change = f"UPDATE comment SET manual_comment = ? {ITS_ROW}"
+            db.execute(change, [given.comment, item.comment_cell_id, notebook])
+        else:
+            change = "INSERT OR REPLACE INTO dtcourse_comment VALUES (?, ?, ?)"
+            db.execute(change, [given.student, item.cell_id, given.comment])
+
+    def _follow(
+        self, db: Connection, before: Work, marks: dict[str, Mark], timestamp: str | None
+    ) -> None:
+        """Bring nbgrader's rows in step with a new result."""
+        now = self._work(db, before.student, before.submission)
+        notebooks = self._rows(db, before.student, {"timestamp": timestamp})
         for name, item in self.items.items():
-            mark, its = result.marks.get(name), [item.cell_id, notebooks[item.notebook_id]]
-            grade = db.execute(f"SELECT * FROM grade {ITS_ROW}", its).fetchone()
-            if grade["manual_score"] is None:
-                needs_person = mark is None or mark.score is None or mark.pending
-            else:
-                changed = mark and row and before.get(name) != mark.answer
-                needs_person = bool(changed or name in doubted and grade["needs_manual_grade"])
-                recheck += [name] * needs_person
-            change = f"UPDATE grade SET auto_score = ?, needs_manual_grade = ? {ITS_ROW}"
-            db.execute(change, [mark and mark.score, needs_person, *its])
-            said = "No response." if mark and mark.message == NO_ANSWER else None
-            change = f"UPDATE comment SET auto_comment = ? {ITS_ROW}"
-            db.execute(change, [said, item.comment_cell_id, its[1]])
-        return recheck
+            notebook = notebooks[item.notebook_id]
+            history = self._history(db, before, name, notebook)
+            self._write(db, now, name, notebook, marks.get(name), history)
+
+    def _history(self, db: Connection, work: Work, name: str, notebook: str) -> History:
+        item = self.items[name]
+        query = f"SELECT manual_score FROM grade {ITS_ROW}"
+        (manual_score,) = db.execute(query, [item.cell_id, notebook]).fetchone()
+        rows = hand_marks.rows_of(db, work.student, item)
+        if manual_score is None and not rows:
+            return {}
+        return hand_marks.history(rows, item, manual_score, work.shown(name))
+
+    def _write(
+        self,
+        db: Connection,
+        work: Work,
+        name: str,
+        notebook: str,
+        automatic: Mark | None,
+        history: History,
+    ) -> None:
+        """A mark on other work leaves formgrader's box, so that typing it again is a change."""
+        item = self.items[name]
+        history, counting = _pinned(history, work.subjects(name)) if history else ({}, None)
+        hand_marks.save(db, work.student, item, history, counting)
+        unsettled = bool(history) or automatic is None or automatic.pending
+        db.execute(
+            f"UPDATE grade SET auto_score = ?, manual_score = ?, needs_manual_grade = ? {ITS_ROW}",
+            [
+                automatic.score if automatic else None,
+                history[counting] if counting else None,
+                unsettled and not counting,
+                item.cell_id,
+                notebook,
+            ],
+        )
+        note = None if counting else _note(automatic, history)
+        change = f"UPDATE comment SET auto_comment = ? {ITS_ROW}"
+        db.execute(change, [note, item.comment_cell_id, notebook])
+
+    def _work(self, db: Connection, student: str, submission: Submission | None) -> Work:
+        query = "SELECT * FROM dtcourse_result WHERE level = ? AND student = ?"
+        row = db.execute(query, [self.level, student]).fetchone()
+        return Work(student, submission, Stored(row) if row else None)
+
+    def _rows(self, db: Connection, name: str, values: dict) -> dict[str, str]:
+        """Make the rows that nbgrader expects of a submission. Gives its row for each notebook."""
+        student = self.students.get(name, Student(name))
+        known = {"first_name": student.name, "last_name": "", "email": student.email or None}
+        upsert(db, "student", {"id": student.id}, {}, known if student.name else {})
+        query = "SELECT id FROM assignment WHERE name = ?"
+        (level_id,) = db.execute(query, [self.level]).fetchone()
+        key = {"assignment_id": level_id, "student_id": student.id}
+        submitted = upsert(db, "submitted_assignment", key, values)
+        rows = {}
+        query = "SELECT id FROM notebook WHERE assignment_id = ?"
+        for (notebook,) in db.execute(query, [level_id]).fetchall():
+            key = {"notebook_id": notebook, "assignment_id": submitted}
+            rows[notebook] = upsert(db, "submitted_notebook", key, {}, {"flagged": False})
+            for statement in EMPTY_ROWS:
+                db.execute(statement, [rows[notebook], notebook])
+        return rows
 
 
-def _submission_rows(db: Connection, level: str, student: Student, values: dict) -> dict[str, str]:
-    """Make the rows that nbgrader expects of a submission. Returns its row for each notebook."""
-    known = {"first_name": student.name, "last_name": "", "email": student.email or None}
-    upsert(db, "student", {"id": student.id}, {}, known if student.name else {})
-    (level_id,) = db.execute("SELECT id FROM assignment WHERE name = ?", [level]).fetchone()
-    key = {"assignment_id": level_id, "student_id": student.id}
-    submitted, rows = upsert(db, "submitted_assignment", key, values), {}
-    query = "SELECT id FROM notebook WHERE assignment_id = ?"
-    for (notebook,) in db.execute(query, [level_id]).fetchall():
-        key = {"notebook_id": notebook, "assignment_id": submitted}
-        rows[notebook] = upsert(db, "submitted_notebook", key, {}, {"flagged": False})
-        for statement in EMPTY_ROWS:
-            db.execute(statement, [rows[notebook], notebook])
-    return rows
+def _pinned(history: History, subjects: list[str]) -> tuple[History, str | None]:
+    """With the mark that counts, if one does, tied to the most exact of its subjects."""
+    about = hand_marks.latest_about(history, subjects)
+    if about is None:
+        return history, None
+    others = {other: score for other, score in history.items() if other not in subjects}
+    return others | {subjects[0]: history[about]}, subjects[0]
 
 
-def set_marks(course: Course, level: str, given: Given) -> None:
-    """Marks by hand, by student and exercise. No score clears one; no comment leaves it be."""
-    items = assignment.items(course, level)
-    with connect(course, writing=True) as db:
-        for (student, name), (score, comment) in given.items():
-            if name not in items:
-                raise CourseError(f"{level} has no exercise {name!r}, only: {', '.join(items)}.")
-            notebook = _submission_rows(db, level, Student(student), {})[items[name].notebook_id]
-            db.execute(
-                f"""UPDATE grade SET manual_score = ?,
-                needs_manual_grade = ? IS NULL AND auto_score IS NULL {ITS_ROW}""",
-                [score, score, items[name].cell_id, notebook],
-            )
-            change = f"UPDATE comment SET manual_comment = COALESCE(?, manual_comment) {ITS_ROW}"
-            db.execute(change, [comment, items[name].comment_cell_id, notebook])
+def _note(automatic: Mark | None, history: History) -> str | None:
+    """What formgrader shows in the empty comment box."""
+    if history:
+        return f"The work has changed since it was given {list(history.values())[-1]:g} by hand."
+    if automatic and automatic.awaits:
+        return automatic.awaits.detail.encode(errors="replace").decode() or None
+    return "No response." if automatic and automatic.message == NO_ANSWER else None

@@ -1,105 +1,189 @@
-"""Reading the gradebook: what a level is worth, and where each student stands."""
+"""Where each student stands: what `grade` found, with what people have entered laid over it."""
 
 import json
-import sqlite3
-from collections import Counter
-from dataclasses import replace
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from sqlite3 import Connection, Row
 
 import msgspec
 
+from autograde import __version__
 from autograde.course import Course
-from autograde.model.marks import Mark, Pending, Result, unmarked
+from autograde.model.marks import Mark, Result, unmarked
 from autograde.model.names import Cause, Status
-from autograde.records import roster
+from autograde.records import hand_marks, roster
 from autograde.records.assignment import Item, items, released
 from autograde.records.database import connect
 from autograde.records.key import key_digest
 from autograde.records.submissions import Submission, submissions
 
-SUBMITTED = """JOIN submitted_notebook sn ON sn.id = row.notebook_id
+IN_LEVEL = """JOIN submitted_notebook sn ON sn.id = row.notebook_id
 JOIN submitted_assignment s ON s.id = sn.assignment_id
 JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ?"""
+CELL_IN_LEVEL = """JOIN base_cell c ON c.id = row.cell_id JOIN notebook n ON n.id = c.notebook_id
+JOIN assignment a ON a.id = n.assignment_id WHERE a.name = ?"""
+CHANGED = "This was marked by hand, and the work has changed since."
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What `grade` last wrote about one student."""
+
+    row: Row
+
+    @cached_property
+    def result(self) -> Result:
+        # json reads the lone surrogates that a student's text may hold; msgspec would not.
+        return msgspec.convert(json.loads(self.row["result"]), Result)
+
+    def is_of(self, submission: Submission) -> bool:
+        """If the files' sizes and times are unchanged, skip hashing them."""
+        return self.row["stamp"] == submission.stamp or self.row["digest"] == submission.digest
+
+    def is_current(self, submission: Submission, key: str) -> bool:
+        return self.row["key"] == key and self.is_of(submission)
+
+    def about(self, exercise: str) -> str:
+        """What a mark by hand on this exercise of this result is about."""
+        if exercise not in self.result.marks:
+            return self.row["digest"]
+        answer = self.result.marks[exercise].answer
+        return hand_marks.about_answer(self.result.student, exercise, answer)
+
+
+@dataclass(frozen=True)
+class Entered:
+    """All that people have entered about one student, by cell id."""
+
+    grades: dict[str, Row] = field(default_factory=dict)  # nbgrader's rows with a manual column set
+    marks: dict[str, list[Row]] = field(default_factory=lambda: defaultdict(list))
+    comments: dict[str, str] = field(default_factory=dict)
+
+    def touches(self, item: Item) -> bool:
+        return item.cell_id in self.grades or item.cell_id in self.marks or bool(self.comment(item))
+
+    def comment(self, item: Item) -> str:
+        texts = [self.comments.get(item.comment_cell_id or ""), self.comments.get(item.cell_id)]
+        return "\n\n".join(filter(None, texts))
+
+
+def stored(course: Course, level: str) -> dict[str, Stored]:
+    with connect(course) as db:
+        return _stored(db, level)
+
+
+def marked_by_earlier_version(course: Course, level: str) -> bool:
+    query = "SELECT 1 FROM dtcourse_result WHERE level = ? AND version != ?"
+    with connect(course) as db:
+        return db.execute(query, [level, __version__]).fetchone() is not None
 
 
 def marked_by_hand(course: Course, level: str) -> Counter[str]:
-    """How many students have a mark given by hand, for each exercise."""
-    exercises = items(course, level) if level in released(course) else {}
-    names = {item.cell_id: name for name, item in exercises.items()}
-    students = _by_student(course, level, "grade").values() if names else []
-    rows = (row for theirs in students for row in theirs.values())
-    return Counter(names[row["cell_id"]] for row in rows if row["manual_score"] is not None)
-
-
-def stored(course: Course, level: str) -> dict[str, sqlite3.Row]:
-    """What `grade` last wrote about each student."""
+    """For each exercise, how many students have a mark or a comment that a person gave."""
+    if level not in released(course):
+        return Counter()
+    exercises = items(course, level)
     with connect(course) as db:
-        rows = db.execute("SELECT * FROM dtcourse_result WHERE level = ?", [level])
-        return {row["student"]: row for row in rows}
+        students = entered(db, level).values()
+    return Counter(name for one in students for name in exercises if one.touches(exercises[name]))
 
 
-def is_about(row: sqlite3.Row, submission: Submission, key: str) -> bool:
-    """Whether the row was written for these files under this key. The stamp spares reading them."""
-    same_files = row["stamp"] == submission.stamp or row["digest"] == submission.digest
-    return row["key"] == key and same_files
-
-
-def result_in(row: sqlite3.Row) -> Result:
-    return msgspec.convert(json.loads(row["result"]), Result)
+def entered(db: Connection, level: str) -> dict[str, Entered]:
+    found = defaultdict[str, Entered](Entered)
+    by_hand = "(manual_score IS NOT NULL OR extra_credit != 0)"
+    query = f"SELECT s.student_id, row.* FROM grade row {IN_LEVEL} AND {by_hand}"
+    for row in db.execute(query, [level]):
+        found[row["student_id"]].grades[row["cell_id"]] = row
+    query = f"SELECT row.* FROM dtcourse_mark row {CELL_IN_LEVEL} ORDER BY row.rowid"
+    for row in db.execute(query, [level]):
+        found[row["student"]].marks[row["cell_id"]].append(row)
+    for query in (
+        f"SELECT s.student_id, cell_id, manual_comment AS comment FROM comment row {IN_LEVEL}",
+        f"SELECT student, cell_id, comment FROM dtcourse_comment row {CELL_IN_LEVEL}",
+    ):
+        for student, cell_id, comment in db.execute(f"{query} AND comment != ''", [level]):
+            found[student].comments[cell_id] = comment
+    return dict(found)
 
 
 def results(course: Course, level: str) -> list[Result]:
-    """Every student who has not dropped, with the marks given by hand taken in."""
-    exercises, key = items(course, level), key_digest(course, level)
-    handed_in, rows = submissions(course, level), stored(course, level)
-    grades, comments = (_by_student(course, level, table) for table in ("grade", "comment"))
-    total, found = sum(item.points for item in exercises.values()), []
+    """Every student who has not dropped."""
+    exercises = items(course, level)
+    key = key_digest(course, level)
+    handed_in = submissions(course, level)
+    with connect(course) as db:
+        before = _stored(db, level)
+        by_hand = entered(db, level)
+    total = sum(item.points for item in exercises.values())
+    found = []
     for student in (s.id for s in roster.everyone(course).values() if not s.dropped):
-        row, submission, theirs = rows.get(student), handed_in.get(student), grades.get(student, {})
-        if submission is None:
-            result, row = Result(student, Status.MISSING), None
-        elif row is None:  # stock nbgrader may have marked it
-            by_stock = theirs and course.folder("autograded", student, level).exists()
-            time = next(iter(theirs.values()))["timestamp"] if theirs else None
-            result = Result(student, Status.GRADED if by_stock else Status.UNGRADED, timestamp=time)
-        elif is_about(row, submission, key):
-            result = result_in(row)
-        else:
-            result = Result(student, Status.UNGRADED)
-        recheck = json.loads(row["recheck"]) if row else []
-        said, marks = comments.get(student, {}), {}
-        for name, item in exercises.items():
-            marks[name] = _merged(result.marks.get(name), item, theirs, said, name in recheck)
-        all_by_hand = result.status != Status.UNGRADED and {m.by_hand for m in marks.values()} == {
-            True
-        }
-        if result.status == Status.GRADED or all_by_hand:
-            result = replace(result, status=Status.GRADED, marks=marks)
+        work = Work(student, handed_in.get(student), before.get(student))
+        result = work.result(key)
+        if student in by_hand and result.status != Status.UNGRADED:
+            result = _with_entries(result, work, exercises, by_hand[student])
         found.append(replace(result, max_score=total))
     return found
 
 
-def _by_student(course: Course, level: str, table: str) -> dict[str, dict[str, sqlite3.Row]]:
-    found: dict[str, dict] = {}
-    query = f"SELECT s.student_id, s.timestamp, row.* FROM {table} row {SUBMITTED}"
-    with connect(course) as db:
-        for row in db.execute(query, [level]):
-            found.setdefault(row["student_id"], {})[row["cell_id"]] = row
-    return found
+@dataclass(frozen=True)
+class Work:
+    """One student's files as they are now, and what `grade` last made of any."""
+
+    student: str
+    submission: Submission | None
+    stored: Stored | None
+
+    def result(self, key: str) -> Result:
+        if self.submission is None:
+            return Result(self.student, Status.MISSING)
+        if self.stored and self.stored.is_current(self.submission, key):
+            return self.stored.result
+        return Result(self.student, Status.UNGRADED)
+
+    def shown(self, exercise: str) -> str:
+        """What formgrader shows of this exercise."""
+        return self.stored.about(exercise) if self.stored else self._files
+
+    def subjects(self, exercise: str) -> list[str]:
+        """What a mark must be about to count now. The most exact comes first."""
+        if self.stored and self.submission and self.stored.is_of(self.submission):
+            return [self.stored.about(exercise), self.stored.row["digest"]]
+        return [self._files]
+
+    @property
+    def _files(self) -> str:
+        return hand_marks.about_files(self.submission)
 
 
-def _merged(mark: Mark | None, item: Item, grades: dict, comments: dict, recheck: bool) -> Mark:
-    """Scores come from nbgrader's own columns, where formgrader writes too."""
-    mark, grade = mark or unmarked(item.points), grades.get(item.cell_id)
-    if grade is None:
-        return replace(mark, score=None, awaits=Pending(Cause.TO_MARK))
-    by_hand = grade["manual_score"] is not None
-    score = grade["manual_score"] if by_hand else grade["auto_score"]
-    pending = recheck and grade["needs_manual_grade"] if by_hand else score is None or mark.pending
-    score = None if score is None else score + (grade["extra_credit"] or 0)
-    row = comments.get(item.comment_cell_id)
-    comment = row and row["manual_comment"] or ""
-    awaits = (mark.awaits or Pending(Cause.TO_MARK)) if pending else None
-    message = mark.message or ("" if mark.parts or mark.is_full else "Marked by nbgrader.")
-    return replace(
-        mark, score=score, awaits=awaits, by_hand=by_hand, comment=comment, message=message
-    )
+def _stored(db: Connection, level: str) -> dict[str, Stored]:
+    rows = db.execute("SELECT * FROM dtcourse_result WHERE level = ?", [level])
+    return {row["student"]: Stored(row) for row in rows}
+
+
+def _with_entries(result: Result, work: Work, exercises: dict[str, Item], own: Entered) -> Result:
+    marks = {}
+    for name, item in exercises.items():
+        mark = result.marks.get(name) or unmarked(item.points)
+        marks[name] = _with_entry(mark, work, name, item, own) if own.touches(item) else mark
+    all_by_hand = all(mark.by_hand and not mark.pending for mark in marks.values())
+    if result.status != Status.GRADED and not all_by_hand:
+        return result
+    placed = {cell for item in exercises.values() for cell in (item.cell_id, item.comment_cell_id)}
+    comments = [text for cell, text in own.comments.items() if cell not in placed]
+    return replace(result, status=Status.GRADED, marks=marks, comments=comments)
+
+
+def _with_entry(mark: Mark, work: Work, name: str, item: Item, own: Entered) -> Mark:
+    grade = own.grades.get(item.cell_id)
+    manual_score = grade["manual_score"] if grade else None
+    rows = own.marks.get(item.cell_id, [])
+    history = hand_marks.history(rows, item, manual_score, work.shown(name))
+    if about := hand_marks.latest_about(history, work.subjects(name)):
+        mark = replace(mark, score=history[about], awaits=None, by_hand=True)
+    elif history:
+        latest = list(history.values())[-1]
+        mark = replace(mark.held(Cause.ANSWER_CHANGED, CHANGED), score=latest, by_hand=True)
+    if grade and grade["extra_credit"] and mark.score is not None:
+        mark = replace(mark, score=mark.score + grade["extra_credit"], by_hand=True)
+    return replace(mark, comment=own.comment(item))

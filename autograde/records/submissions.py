@@ -14,7 +14,7 @@ from autograde.course import Course
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # nbgrader's default
 JUNK = ["._*", ".DS_Store", "__MACOSX"]
 RECEIPTS = ["timestamp.txt", "submission_secret.txt"]  # written by the exchange, not the student
-OUR_STAMP = ".dtcourse"  # in an autograded folder that we wrote, and not stock nbgrader
+OUR_STAMP = ".dtcourse"  # in an autograded folder that we wrote: what it was made from
 MOST_FILES = 2000
 
 

@@ -1,45 +1,100 @@
 """Answer keys and worksheets."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.build.level import load
 from autograde.build.notebook import answered, variant_for
 from autograde.course import Course, CourseError, write_whole
-from autograde.records import bank
+from autograde.model.advice import command
+from autograde.records import bank, gradebook, roster
+from autograde.records.submissions import submissions
 from autograde.reports.pages import render
+from dtlesson.ids import plain_id
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Whose numbers a key is for."""
+
+    numbers_of: str
+    words: str  # complete "Answer key for ..."
+    variants: dict[str, int]  # of the exercises that were marked
+    notes: list[str]
 
 
 def write_key(
     course: Course, level: str, student: str | None, out: Path, worksheet: bool = False
-) -> None:
-    """A perfect student's notebook, or a page to print: of the practice, if no ID is given."""
+) -> list[str]:
+    """A perfect student's notebook, or a page to print. Says which numbers it holds."""
     if out.suffix.lower() not in ((".html",) if worksheet else (".html", ".ipynb")):
         raise CourseError(f"{out.name} should end in .html" + ("." if worksheet else " or .ipynb."))
     released = bank.load(course, level)
+    subject = _subject(course, level, student) if student else None
     if out.suffix.lower() == ".ipynb":
-        blank = json.loads(course.folder("release", level, f"{level}.ipynb").read_bytes())
-        notebook = answered(blank, load(course, level), released, student or "instructor")
-        for cell in notebook["cells"]:
-            cell["source"] = "".join(cell["source"]).splitlines(keepends=True)
-            if cell["id"].endswith("-question") and "outputs" in cell:
-                cell["outputs"] = []  # they were made with no ID
-        return write_whole(out, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
+        write_whole(out, _notebook(course, level, released, subject))
+    else:
+        write_whole(out, _page(released, subject, worksheet))
+    return subject.notes if subject else []
+
+
+def _subject(course: Course, level: str, typed: str) -> Subject:
+    """The paper that was marked. Until there is one, the numbers of the ID that was asked for."""
+    found = roster.by_any_id(roster.everyone(course).values()).get(plain_id(typed), [])
+    words = f"the ID {typed}"
+    if len(found) != 1:
+        notes = [f"{typed!r} is not on the roster. These are the numbers for that very ID."]
+        return Subject(typed, words, {}, notes)
+    [student] = found
+    submission = submissions(course, level).get(student.id)
+    stored = gradebook.stored(course, level).get(student.id)
+    if submission and stored and stored.is_of(submission) and stored.result.numbers_of:
+        result = stored.result
+        variants = {n: m.variant for n, m in result.marks.items() if m.variant is not None}
+        words = f"{student.name or student.id}, as marked under the ID {result.numbers_of}"
+        return Subject(result.numbers_of, words, variants, [f"This is the paper of {words}."])
+    notes = [f"These numbers hold for the ID {typed!r}. Any other ID of theirs gives others."]
+    if submission and not (stored and stored.is_of(submission)):
+        notes.append(f"For the paper that they handed in, run `{command('grade', level)}` first.")
+    return Subject(typed, words, {}, notes)
+
+
+def _variant(released: dict, name: str, subject: Subject | None) -> dict:
+    entry = released["exercises"][name]
+    if subject is None:
+        return (entry["practice"] or [variant_for(released, name, "")])[0]
+    place = subject.variants.get(name, len(entry["variants"]))
+    if place < len(entry["variants"]):
+        return entry["variants"][place]
+    return variant_for(released, name, subject.numbers_of)
+
+
+def _page(released: dict, subject: Subject | None, worksheet: bool) -> str:
     questions = [
-        (
-            entry,
-            entry["practice"][0]
-            if entry["practice"] and not student
-            else variant_for(released, name, student or ""),
-        )
+        (entry, _variant(released, name, subject))
         for name, entry in released["exercises"].items()
-        if entry["variants"] or entry["practice"] and not student
+        if entry["variants"] or entry["practice"] and not subject
     ]
-    page = render(
+    return render(
         "key.html",
         title=released["title"],
-        student=student,
+        subject=subject.words if subject else "the practice numbers",
         questions=questions,
         worksheet=worksheet,
     )
-    return write_whole(out, page)
+
+
+def _notebook(course: Course, level: str, released: dict, subject: Subject | None) -> str:
+    subject = subject or Subject("instructor", "", {}, [])
+    notebook = answered(
+        json.loads(course.folder("release", level, f"{level}.ipynb").read_bytes()),
+        load(course, level),
+        released,
+        subject.numbers_of,
+    )
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"]).splitlines(keepends=True)
+        if cell["id"].endswith("-question") and "outputs" in cell:
+            cell["outputs"] = []  # they were made with no ID
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"

@@ -38,13 +38,13 @@ def findings(results: list[Result], exercises: dict[str, Any], ids: roster.Index
 def _ids(results: list[Result], ids: roster.Index) -> Iterator[Finding]:
     sharing = defaultdict(list)
     for result in results:
-        typed = result.typed_id.strip().casefold()
-        if "classmate-id" in result.flags:
+        for typed in result.decidable_ids:
             owners = [student.id for student in ids.get(typed, [])]
-            yield Finding("classmate-id", [result.student, *owners], [], typed)
-        if "unknown-id" in result.flags:
-            sharing[typed].append(result.student)
-    yield from (Finding("unknown-id", s, [], typed) for typed, s in sharing.items() if s[1:])
+            if Flag.CLASSMATE_ID in result.flags and owners and result.student not in owners:
+                yield Finding(Flag.CLASSMATE_ID, [result.student, *owners], [], typed)
+            if Flag.UNKNOWN_ID in result.flags and not owners:
+                sharing[typed].append(result.student)
+    yield from (Finding(Flag.UNKNOWN_ID, s, [], typed) for typed, s in sharing.items() if s[1:])
 
 
 def _numbers(results: list[Result], exercises: dict[str, Any]) -> Iterator[Finding]:

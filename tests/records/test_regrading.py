@@ -14,7 +14,6 @@ from nbgrader.api import Gradebook
 from notebook_edits import LEVEL, edit, hand_in, rewrite
 
 from autograde.records import bank, gradebook, roster
-from autograde.records.entry import set_marks
 from autograde.simulation import Simulator
 
 COMMAND = [sys.executable, "-c", "from autograde.cli import main; main()", "--course"]
@@ -96,11 +95,12 @@ def test_a_mend_keeps_numbers_manual_marks_and_comments_and_shows_who_moved(
     assert "must stay" in dtcourse(course, "release", LEVEL, "--redraw", fails=True).output
 
 
-def test_a_mark_by_hand_awaits_review_once_its_answer_changes(course, graded):
+def test_a_mark_by_hand_awaits_review_once_its_answer_changes(course, dtcourse, graded):
     simulator = Simulator(course, LEVEL)
     simulator.hand_in("s1", simulator.notebook("s1", "blank"))
     graded(course)
-    set_marks(course, LEVEL, {("s1", "code-gini"): (1, None), ("s1", "code-entropy"): (2, None)})
+    dtcourse(course, "override", LEVEL, "s1", "code-gini", 1)
+    dtcourse(course, "override", LEVEL, "s1", "code-entropy", 2)
     simulator.hand_in("s1", rewrite(simulator.notebook("s1", "blank"), "code-gini", "gini = len"))
     for extra in (b"1", b"2"):  # and a further regrade does not forget it
         hand_in(course, "s1", {"notes.txt": extra})
@@ -108,7 +108,7 @@ def test_a_mark_by_hand_awaits_review_once_its_answer_changes(course, graded):
         assert [
             (marks[n]["score"], marks[n]["pending"]) for n in ("code-gini", "code-entropy")
         ] == [(1, True), (2, False)]
-    set_marks(course, LEVEL, {("s1", "code-gini"): (1, None)})
+    dtcourse(course, "override", LEVEL, "s1", "code-gini", 1)
     assert not graded(course)["s1"]["exercises"]["code-gini"]["pending"]
 
 
@@ -222,7 +222,7 @@ def test_the_demo_has_every_habit(tmp_path, dtcourse):
 def test_marks_by_hand_survive_a_typo_a_drop_and_new_points(course, dtcourse, graded):
     partly_wrong_class(course, 1)
     graded(course)
-    set_marks(course, LEVEL, {("s000", "code-gini"): (1.5, None)})
+    dtcourse(course, "override", LEVEL, "s000", "code-gini", 1.5)
     lesson = course.root / "solutions" / LEVEL / "lesson.md"
     whole = lesson.read_text()
     for slip, words in [("{ code-gini }}", "as {{ its-id }}"), ("", "--forget-marks")]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from autograde import gradescope
 from autograde.records.roster import Student
-from autograde.reports import gradescope
 
 LEVEL = "2-application"
 
@@ -23,7 +23,7 @@ def marked(graded_course):
             "s01", json.loads(text.replace("def gini", "# private remark\\ndef gini"))
         )
 
-    students = [Student("s01", "Mara", "mq@x.edu", ["mq", "mq@x.edu"]), Student("s02")]
+    students = [Student("s01", "Quill, Mara", "mq@x.edu", ["mq", "mq@x.edu"]), Student("s02")]
     return graded_course(LEVEL, students, hand_in)
 
 
@@ -86,3 +86,26 @@ def test_a_stranger_with_no_notebook_is_told_at_once(root):
     gradescope.run(root)
     results = json.loads((root / "results/results.json").read_text())
     assert results["output"].startswith("NOT MARKED") and results["tests"] == []
+
+
+def results_for(root, user, notebook):
+    (root / "submission_metadata.json").write_text(json.dumps({"users": [user]}))
+    (root / "submission/a.ipynb").write_text(notebook)
+    gradescope.run(root)
+    results = json.loads((root / "results/results.json").read_text())
+    visible = [test["output"] for test in results["tests"] if test["visibility"] == "visible"]
+    return results, " ".join(visible)
+
+
+def test_a_user_is_found_by_name_and_a_doubtful_id_is_shown_and_held(root, work):
+    mara = {"name": "Mara Quill", "email": "mara@elsewhere.example"}
+    results, visible = results_for(root, mara, work("mq"))
+    assert (results["score"], visible) == (20, "")
+    for user, typed in [(mara, "invented"), ({"name": "Not Listed"}, "mq")]:
+        results, visible = results_for(root, user, work(typed))
+        held = [test for test in results["tests"][1:] if "score" not in test]
+        assert (results["score"], len(held)) == (6, 6)
+        assert "PENDING" in held[0]["output"] and "3 of 3" in held[0]["output"]
+        assert f"{typed!r} is not on the roster" in visible
+    results, visible = results_for(root, mara, work("s02"))
+    assert results["score"] < 20 and "classmate" in visible

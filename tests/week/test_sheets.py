@@ -1,17 +1,19 @@
 import csv
 import io
 import json
+import shutil
 from itertools import groupby
 from pathlib import Path
 from random import Random
 
 import pytest
+from notebook_edits import edit
 from openpyxl import load_workbook
 
 from autograde.build.release import release
+from autograde.by_hand.sheets import alike_together
 from autograde.records import gradebook
 from autograde.records.roster import Student
-from autograde.reports.sheets import alike_together
 
 LEVEL, QUESTION = "2-application", "written-why"
 DECLARATION = """
@@ -72,7 +74,9 @@ def fill(path, marks):
 
 def saved(course):
     marks = {r.student: r.marks[QUESTION] for r in gradebook.results(course, LEVEL) if r.marks}
-    return {student: (m.score, m.comment) for student, m in marks.items() if m.by_hand}
+    return {
+        student: (m.score, m.comment) for student, m in marks.items() if m.by_hand and not m.pending
+    }
 
 
 def test_the_rubric_is_on_top_and_answers_are_text_with_their_like(sheet):
@@ -134,13 +138,70 @@ def test_an_old_sheet_does_not_undo_an_override_but_a_new_one_does(dtcourse, cou
     assert saved(course) == {}
 
 
-def test_a_second_sheet_is_not_undone_by_the_first(dtcourse, course, sheet):
-    ref = next(row[5] for row in fill(sheet, {"001": (1, None)}) if row[0] == "001")
+def test_two_markers_conflict_in_whatever_order_they_are_read(dtcourse, course, sheet, tmp_path):
+    copies = [shutil.copy(sheet, tmp_path / f"{marker}.xlsx") for marker in ("ann", "bo")]
+    fill(copies[0], {"001": (1, "Half there."), "003": (2, "Good.")})
+    fill(copies[1], {"001": (0, None), "003": (2, "Name the penguins."), "004": (3, None)})
+    assert "marked differently" in dtcourse(course, "marks", LEVEL, *copies, fails=True).output
+    dtcourse(course, "marks", LEVEL, copies[0])
+    said = dtcourse(course, "marks", LEVEL, copies[1], fails=True).output
+    assert "marked differently" in said and f"override {LEVEL} 001 {QUESTION} 0" in said
+    assert saved(course) == {"001": (1, "Half there."), "003": (2, "Good.")}
+    dtcourse(course, "override", LEVEL, "001", QUESTION, 0)
+    for copy in (copies[1], copies[0]):
+        dtcourse(course, "marks", LEVEL, copy)
+        assert saved(course) == {
+            "001": (0, "Half there."),
+            "003": (2, "Good.\n\nName the penguins."),
+            "004": (3, ""),
+        }
+    fill(copies[0], {"003": (2, "Very good.")})
+    dtcourse(course, "marks", LEVEL, copies[0])
+    assert saved(course)["003"] == (2, "Name the penguins.\n\nVery good.")
+
+
+def test_a_marker_may_change_their_mind_in_their_own_sheet(dtcourse, course, sheet):
+    for mark in (1, 2, 1):
+        fill(sheet, {"001": (mark, f"Worth {mark}.")})
+        said = dtcourse(course, "marks", LEVEL).output
+        assert saved(course) == {"001": (mark, f"Worth {mark}.")}
+    assert "2 is now 1" in said
+    dtcourse(course, "sheets", LEVEL)
+    fill(sheet, {"001": (None, "Only the comment is new.")})
     dtcourse(course, "marks", LEVEL)
-    sheet.with_suffix(".csv").write_text(f"ref,mark\n{ref},2")
-    for _ in range(2):
-        dtcourse(course, "marks", LEVEL)
-        assert saved(course) == {"001": (2, "")}
+    assert saved(course) == {"001": (1, "Only the comment is new.")}
+
+
+def test_marks_typed_before_a_restore_are_read_again_and_never_blanked(dtcourse, course, sheet):
+    backup = course.gradebook.read_bytes()
+    fill(sheet, {"001": (1, "Once.")})
+    dtcourse(course, "marks", LEVEL)
+    course.gradebook.write_bytes(backup)
+    assert "not saved" in dtcourse(course, "sheets", LEVEL, fails=True).output
+    assert "Saved 1 marks" in dtcourse(course, "marks", LEVEL).output
+    dtcourse(course, "sheets", LEVEL)
+    course.gradebook.write_bytes(backup)
+    [kept] = sheet.parent.glob("earlier/*.xlsx")
+    dtcourse(course, "marks", LEVEL, kept)
+    assert saved(course) == {"001": (1, "Once.")}
+
+
+def test_a_per_cent_is_a_share_of_the_points(dtcourse, course, sheet):
+    fill(sheet, {"001": (1, None), "003": ("50%", None)})
+    book = load_workbook(sheet)
+    [cell] = [row[2] for row in book.active.iter_rows() if row[0].value == "001"]
+    cell.number_format = "0%"
+    book.save(sheet)
+    dtcourse(course, "marks", LEVEL)
+    assert saved(course) == {"001": (3, ""), "003": (1.5, "")}
+
+
+def test_a_mark_typed_before_the_points_changed_keeps_its_share(dtcourse, course, sheet):
+    fill(sheet, {"001": (1.5, None)})
+    edit(course.root / "solutions" / LEVEL / "exercises.py", 'why", points=3', 'why", points=6')
+    dtcourse(course, "grade", LEVEL)
+    dtcourse(course, "marks", LEVEL)
+    assert saved(course) == {"001": (3, "")}
 
 
 def test_a_mark_is_not_given_to_an_answer_that_has_changed(dtcourse, course, sheet):
@@ -149,7 +210,11 @@ def test_a_mark_is_not_given_to_an_answer_that_has_changed(dtcourse, course, she
     path.write_text(path.read_text().replace(ANSWERS["001"], "Second thoughts."))
     dtcourse(course, "grade", LEVEL)
     assert "is left out" in dtcourse(course, "marks", LEVEL).output
-    assert saved(course) == {"003": (2, "")}
+    marks = {r.student: r.marks.get(QUESTION) for r in gradebook.results(course, LEVEL)}
+    assert (marks["001"].pending, marks["003"].pending, marks["003"].score) == (True, False, 2)
+    path.write_text(path.read_text().replace("Second thoughts.", ANSWERS["001"]))
+    dtcourse(course, "grade", LEVEL)
+    assert saved(course) == {"001": (1, ""), "003": (2, "")}
 
 
 def test_an_override_is_checked(dtcourse, course):

@@ -1,0 +1,1 @@
+"""Marks that people give: sheets written out, sheets read back, and single overrides."""

@@ -1,0 +1,33 @@
+"""The `ref` of a sheet's row: all that the marker saw, whatever a spreadsheet does to the rest."""
+
+import hashlib
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Ref:
+    about: str  # the answer
+    saved: float | None = None  # the mark that it had
+    whose: str = ""  # the student and the exercise
+    out_of: float | None = None
+    edition: str = ""  # of the sheet, so that a fresh row is never taken for one read before
+
+    def __str__(self) -> str:
+        return "/".join("" if part is None else str(part) for part in vars(self).values())
+
+
+def parse(text: str) -> Ref:
+    """A sheet of format 1 has only the first one or two parts."""
+    about, saved, whose, out_of, edition, *_ = [*text.split("/"), "", "", "", ""]
+    try:
+        return Ref(about, _number(saved), whose, _number(out_of), edition)
+    except ValueError:
+        return Ref("")
+
+
+def whose(student: str, exercise: str) -> str:
+    return hashlib.sha256(ascii((student, exercise)).encode()).hexdigest()[:10]
+
+
+def _number(text: str) -> float | None:
+    return float(text) if text else None

@@ -1,0 +1,397 @@
+"""The week's commands in any order end as a fresh course would, given the facts and decisions.
+
+SEQUENCES and SEED in the environment choose a longer or another run.
+"""
+
+import copy
+import json
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+from any_order.small_course import (
+    DRAFTS,
+    EXERCISES,
+    LEVEL,
+    STUDENTS,
+    Key,
+    Shelf,
+    canvas_zip,
+    roster_file,
+)
+from click.testing import CliRunner
+from hypothesis import HealthCheck, Phase, note, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from nbgrader.api import Gradebook, MissingEntry
+from notebook_edits import stock
+from openpyxl import load_workbook
+
+from autograde.cli import main
+from autograde.records import gradebook
+
+students = st.sampled_from(list(STUDENTS))
+exercises = st.sampled_from(EXERCISES)
+shares = st.sampled_from([0, 0.25, 0.5, 1])
+downloads = st.dictionaries(
+    students, st.tuples(st.sampled_from(list(DRAFTS)), st.booleans()), min_size=1
+)
+NOTHING = "nothing"
+
+
+@dataclass
+class Entered:
+    """What people have put into the gradebook. A restored gradebook takes it back in time."""
+
+    marks: dict = field(default_factory=dict)  # (student, exercise) -> {what it is about: share}
+    comments: dict = field(default_factory=dict)
+    rows_read: set = field(default_factory=set)
+    graded: dict = field(default_factory=dict)  # student -> the draft that `grade` last saw
+
+    def give(self, student, exercise, about, share):
+        history = self.marks.setdefault((student, exercise), {})
+        history.pop(about, None)
+        history[about] = share
+
+
+def run(course, *words):
+    note(f"dtcourse {' '.join(map(str, words))}")
+    arguments = ["--course", course.root, *words]
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def succeed(course, *words):
+    result = run(course, *words)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def files_of(course):
+    paths = (path for path in course.root.rglob("*") if path.is_file() and path.name != ".lock")
+    return {path: path.read_bytes() for path in paths}
+
+
+class Week(RuleBasedStateMachine):
+    def __init__(self, shelf):
+        super().__init__()
+        self.shelf = shelf
+        self.folder = Path(tempfile.mkdtemp(dir=shelf.folder))
+        self.key = Key()
+        self.course = shelf.course(self.key, self.folder / "course")
+        self.enrolled = set(STUDENTS)
+        self.with_email = set()
+        self.zips = []  # every download made: its path, and each student's draft and late marker
+        self.collected = []  # places in `zips`, of those that stand
+        self.entered = Entered()
+        self.backup = None
+        self.id_decisions = {}  # (student, typed) -> "accept" or "reject"
+        self.shown = {}  # student -> the draft in formgrader
+        self.typed_row = None
+
+    # The facts
+
+    def handed_in(self):
+        """Each student's draft and late marker, from the newest download that stands."""
+        return {
+            s: sent for place in sorted(self.collected) for s, sent in self.zips[place][1].items()
+        }
+
+    def draft(self, student):
+        return self.handed_in().get(student, [None])[0]
+
+    def answer(self, student, draft, exercise):
+        return self.shelf.answers(student, draft)[1][exercise]
+
+    def subjects(self, student, exercise):
+        draft = self.draft(student)
+        if draft is None:
+            return [NOTHING]
+        return [
+            self.answer(student, draft, exercise),
+            ("files", self.shelf.notebook(student, draft)),
+        ]
+
+    def counting(self, student, exercise):
+        history = self.entered.marks.get((student, exercise), {})
+        subjects = self.subjects(student, exercise)
+        return next((history[about] for about in reversed(history) if about in subjects), None)
+
+    def refused(self, *words):
+        before = files_of(self.course)
+        assert run(self.course, *words).exit_code == 1
+        assert files_of(self.course) == before
+
+    # Rosters and downloads
+
+    @initialize(sent=downloads)
+    def begin(self, sent):
+        succeed(self.course, "roster", roster_file(self.folder / "r.csv", STUDENTS, set()))
+        self.download(sent)
+
+    @rule(listed=st.sets(students, min_size=1), with_email=st.sets(students), drop=st.booleans())
+    def change_roster(self, listed, with_email, drop):
+        path = roster_file(self.folder / "r.csv", sorted(listed), with_email)
+        succeed(self.course, "roster", path, *(["--drop-others"] if drop else []))
+        self.enrolled = listed if drop else self.enrolled | listed
+        self.with_email |= listed & with_email
+
+    @rule(sent=downloads)
+    def download(self, sent):
+        place = len(self.zips)
+        uploads = {
+            s: (100 + place, late, self.shelf.notebook(s, d)) for s, (d, late) in sent.items()
+        }
+        self.zips.append((canvas_zip(self.folder / f"{place}.zip", uploads), sent))
+        self.collect_again(place)
+
+    @rule(number=st.integers(0, 9))
+    def collect_again(self, number):
+        place = number % len(self.zips)
+        succeed(self.course, "collect", LEVEL, self.zips[place][0])
+        if place not in self.collected:
+            self.collected.append(place)
+
+    @precondition(lambda self: self.collected)
+    @rule(number=st.integers(0, 9))
+    def undo(self, number):
+        place = self.collected.pop(number % len(self.collected))
+        succeed(self.course, "collect", LEVEL, "--undo", self.zips[place][0])
+
+    @rule()
+    def wrong_download(self):
+        other = json.dumps({"cells": [], "metadata": {"dtcourse": {"level": "2-other"}}})
+        uploads = dict.fromkeys(STUDENTS, (900, False, other))
+        self.refused("collect", LEVEL, canvas_zip(self.folder / "wrong.zip", uploads))
+
+    # The key, and grading
+
+    @rule(offset=st.sampled_from([0, 1]), points=st.sampled_from([2, 4]))
+    def edit_key(self, offset, points):
+        self.key = Key(offset, points)
+        self.key.write(self.course)
+
+    @rule()
+    def grade(self):
+        succeed(self.course, "grade", LEVEL)
+        self.entered.graded = {student: draft for student, (draft, _) in self.handed_in().items()}
+        self.shown = dict(self.entered.graded)
+        for student, exercise in self.entered.marks:
+            self.pin(student, exercise)
+
+    def pin(self, student, exercise):
+        """A mark on some files becomes one on their answer, once that is known."""
+        share = self.counting(student, exercise)
+        if share is not None:
+            subjects = self.subjects(student, exercise)
+            self.entered.marks[student, exercise].pop(subjects[-1], None)
+            self.entered.give(student, exercise, subjects[0], share)
+
+    @precondition(lambda self: self.doubtful())
+    @rule(data=st.data(), verb=st.sampled_from(["accept", "reject"]))
+    def decide(self, data, verb):
+        student, typed = data.draw(st.sampled_from(self.doubtful()))
+        self.grade()
+        succeed(self.course, verb, LEVEL, student)
+        self.id_decisions[student, typed] = verb
+
+    def doubtful(self):
+        typed = {s: self.shelf.answers(s, draft)[0] for s, (draft, _) in self.handed_in().items()}
+        own = {s: {s, f"{s}@x.edu" if s in self.with_email else s} for s in typed}
+        return sorted((s, typed[s]) for s in self.enrolled & typed.keys() if typed[s] not in own[s])
+
+    @precondition(lambda self: self.handed_in() and self.is_released())
+    @rule(data=st.data())
+    def stock_autograde(self, data):
+        student = data.draw(st.sampled_from(sorted(self.handed_in())))
+        note(f"nbgrader autograde {student}")
+        stock(self.course, "autograde", LEVEL, "--force", "--student", STUDENTS[student])
+        self.shown[student] = self.draft(student)
+
+    def is_released(self):
+        """Whether the gradebook has the points of the key as it is now."""
+        with Gradebook(f"sqlite:///{self.course.gradebook}") as book:
+            recorded = book.find_grade_cell("written-why", LEVEL, LEVEL).max_score
+        source = json.loads(self.course.folder("source", LEVEL, f"{LEVEL}.ipynb").read_bytes())
+        return recorded == self.key.points == source["cells"][-1]["metadata"]["nbgrader"]["points"]
+
+    @precondition(lambda self: self.shown)
+    @rule()
+    def stock_feedback(self):
+        self.grade()
+        if self.shown:
+            stock(self.course, "generate_feedback", LEVEL, "--force")
+
+    @rule(command=st.sampled_from(["feedback", "export", "report"]))
+    def ask(self, command):
+        before = files_of(self.course)
+        if run(self.course, command, LEVEL).exit_code:
+            assert files_of(self.course) == before
+
+    # Marks by hand
+
+    def out_of(self, exercise):
+        with Gradebook(f"sqlite:///{self.course.gradebook}") as book:
+            cell = exercise if exercise == "written-why" else f"{exercise}-test"
+            return book.find_grade_cell(cell, LEVEL, LEVEL).max_score, cell
+
+    @rule(student=students, exercise=exercises, share=st.none() | shares, comment=st.booleans())
+    def override(self, student, exercise, share, comment):
+        mark = "auto" if share is None else share * self.out_of(exercise)[0]
+        words = ["--comment", f"Given {share}."] if comment else []
+        succeed(self.course, "override", LEVEL, student, exercise, mark, *words)
+        if comment:
+            self.entered.comments[student, exercise] = words[1]
+        if share is None:
+            self.entered.marks.pop((student, exercise), None)
+            return
+        self.entered.give(student, exercise, self.subjects(student, exercise)[-1], share)
+        if self.entered.graded.get(student) == self.draft(student):
+            self.pin(student, exercise)
+
+    @precondition(lambda self: self.shown)
+    @rule(data=st.data(), exercise=exercises, share=shares)
+    def mark_in_formgrader(self, data, exercise, share):
+        student = data.draw(st.sampled_from(sorted(self.shown)))
+        points, cell = self.out_of(exercise)
+        note(f"formgrader {student} {exercise} {share}")
+        with Gradebook(f"sqlite:///{self.course.gradebook}") as book:
+            try:
+                grade = book.find_grade(cell, LEVEL, LEVEL, str(STUDENTS[student]))
+            except MissingEntry:
+                return  # a restored gradebook does not list them
+            if grade.manual_score == share * points:
+                return  # its page saves only a box that has changed
+            grade.manual_score = share * points
+            grade.needs_manual_grade = False
+            book.db.commit()
+        self.entered.give(
+            student, exercise, self.answer(student, self.shown[student], exercise), share
+        )
+
+    @precondition(lambda self: self.enrolled & self.handed_in().keys())
+    @rule(data=st.data(), share=shares)
+    def type_in_a_sheet(self, data, share):
+        student = data.draw(st.sampled_from(sorted(self.enrolled & self.handed_in().keys())))
+        self.read_the_sheet()
+        succeed(self.course, "sheets", LEVEL)
+        ref = self.fill(student, share * self.key.points)
+        about = self.subjects(student, "written-why")[0]
+        self.typed_row = (ref, student, about, share, self.counting(student, "written-why"))
+
+    def fill(self, student, mark):
+        path = self.course.root / "marking" / LEVEL / "written-why.xlsx"
+        book = load_workbook(path)
+        [row] = [row for row in book.active.iter_rows() if row[0].value == str(STUDENTS[student])]
+        row[2].value = mark
+        book.save(path)
+        return row[5].value
+
+    @precondition(lambda self: self.typed_row)
+    @rule()
+    def read_the_sheet(self):
+        self.grade()
+        if self.typed_row is None or self.typed_row[0] in self.entered.rows_read:
+            succeed(self.course, "marks", LEVEL)
+            return
+        ref, student, about, share, seen = self.typed_row
+        saved = self.entered.marks.get((student, "written-why"), {}).get(about)
+        if saved not in (None, seen, share):
+            self.refused("marks", LEVEL)
+            self.fill(student, None)
+            self.typed_row = None
+            return
+        succeed(self.course, "marks", LEVEL)
+        self.entered.rows_read.add(ref)
+        self.entered.give(student, "written-why", about, share)
+
+    @rule()
+    def back_up(self):
+        self.backup = (self.course.gradebook.read_bytes(), copy.deepcopy(self.entered))
+
+    @precondition(lambda self: self.backup)
+    @rule()
+    def restore(self):
+        note("gradebook.db is restored")
+        self.course.gradebook.write_bytes(self.backup[0])
+        self.entered = copy.deepcopy(self.backup[1])
+
+    # The end
+
+    def fresh_course(self):
+        course = self.shelf.course(self.key, self.folder / "fresh")
+        succeed(course, "roster", roster_file(self.folder / "r.csv", STUDENTS, self.with_email))
+        path = roster_file(self.folder / "r.csv", sorted(self.enrolled), self.with_email)
+        succeed(course, "roster", path, "--drop-others")
+
+        def override(student, exercise, share):
+            succeed(
+                course, "override", LEVEL, student, exercise, share * self.key.points_of(exercise)
+            )
+
+        for (student, exercise), history in self.entered.marks.items():
+            if self.draft(student) and self.counting(student, exercise) is None:
+                override(student, exercise, list(history.values())[-1])  # on other work than this
+        if sent := self.handed_in():
+            uploads = {
+                s: (1, late, self.shelf.notebook(s, draft)) for s, (draft, late) in sent.items()
+            }
+            succeed(course, "collect", LEVEL, canvas_zip(self.folder / "final.zip", uploads))
+        succeed(course, "grade", LEVEL)
+        for student, typed in self.doubtful():
+            if verb := self.id_decisions.get((student, typed)):
+                succeed(course, verb, LEVEL, student)
+        for student, exercise in self.entered.marks:
+            if (share := self.counting(student, exercise)) is not None:
+                override(student, exercise, share)
+        return course
+
+    def teardown(self):
+        if not self.zips:
+            return
+        self.read_the_sheet()
+        exports = [
+            json.loads(succeed(course, "export", LEVEL, "--format", "json").stdout)
+            for course in (self.course, self.fresh_course())
+        ]
+        assert exports[0] == exports[1]
+        succeed(self.course, "feedback", LEVEL)
+        pages = {
+            path.parents[1].name: path for path in self.course.folder("feedback").glob("*/*/*.html")
+        }
+        assert pages.keys() == {str(STUDENTS[s]) for s in self.enrolled & self.handed_in().keys()}
+        for (student, _), comment in self.entered.comments.items():
+            page = pages.get(str(STUDENTS[student]))
+            assert page is None or comment in page.read_text()
+        touched = self.entered.marks.keys() | self.entered.comments.keys()
+        kept = gradebook.marked_by_hand(self.course, LEVEL)
+        assert kept == {
+            e: count for e in EXERCISES if (count := sum(e == name for _, name in touched))
+        }
+        shutil.rmtree(self.folder)
+
+
+@pytest.mark.parametrize(
+    ("sequences", "steps"),
+    [(3, 8), pytest.param(int(os.environ.get("SEQUENCES", 12)), 14, marks=pytest.mark.slow)],
+)
+def test_any_order_ends_as_a_fresh_course_would(tmp_path, sequences, steps):
+    shelf = Shelf(tmp_path)
+    chosen = settings(
+        max_examples=sequences,
+        stateful_step_count=steps,
+        derandomize=False,
+        phases=[Phase.generate],  # shrinking would take hours, and the notes show the sequence
+        suppress_health_check=list(HealthCheck),
+        report_multiple_bugs=False,
+    )
+    machine = seed(int(os.environ.get("SEED", steps)))(lambda: Week(shelf))
+    run_state_machine_as_test(machine, settings=chosen)

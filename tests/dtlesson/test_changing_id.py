@@ -1,0 +1,101 @@
+"""In a real kernel: what the notebook says and does when the ID changes under its answers."""
+
+import json
+import shutil
+from contextlib import contextmanager
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from notebook_edits import LEVEL, cell_of, source_of
+
+from autograde.intake.template import grade_id
+from autograde.simulation import Simulator
+
+
+class Session:
+    """A student's notebook, open in a kernel."""
+
+    def __init__(self, course, level, folder):
+        self.simulator = Simulator(course, level)
+        self.folder = shutil.copytree(course.folder("release", level), folder)
+        self.notebook = nbformat.read(self.folder / f"{level}.ipynb", 4)
+
+    @contextmanager
+    def kernel(self):
+        resources = {"metadata": {"path": str(self.folder)}}
+        self.client = NotebookClient(self.notebook, resources=resources, kernel_name="python3")
+        with self.client.setup_kernel():
+            yield
+
+    def run(self, name, source=None):
+        """Type into a cell, run it, and give what it shows."""
+        cell = cell_of(self.notebook, name)
+        cell.source = source or cell.source
+        self.client.execute_cell(cell, self.notebook.cells.index(cell))
+        return json.dumps([output.get("data") or output.text for output in cell.outputs])
+
+    def run_all(self, typed):
+        self.run("student-id", f"STUDENT_ID = {typed!r}")
+        names = [grade_id(c) for c in self.notebook.cells if c.cell_type == "code" and grade_id(c)]
+        return {name: self.run(name) for name in names}
+
+    def answer(self, name, typed):
+        self.run(name, source_of(self.simulator.notebook(typed), name))
+
+
+@pytest.fixture
+def session(course, tmp_path):
+    return Session(course, LEVEL, tmp_path / "home")
+
+
+def test_a_mended_typo_is_warned_of_even_after_a_restart_and_reaches_the_grader(
+    session, course, graded
+):
+    with session.kernel():
+        session.run_all("mqiull")
+        session.answer("number-entropy", "mqiull")
+        session.answer("number-gini", "mqiull")
+    with session.kernel():
+        shown = session.run_all("mquill")
+        for cell in ("number-entropy-test", "number-gini-test", "summary-question"):
+            assert "made under the ID `mqiull`" in shown[cell]
+        assert "mqiull" not in shown["number-three-classes-test"]
+        assert "made under" not in str(session.run_all("MQIULL"))
+        session.run_all("mquill")
+        session.answer("number-gini", "mquill")
+        assert "made under" not in session.run("number-gini-test")
+    session.simulator.hand_in("mquill", session.notebook)
+    marks = graded(course)["mquill"]["exercises"]
+    found = [
+        (marks[name]["score"], marks[name]["pending"]) for name in ("number-entropy", "number-gini")
+    ]
+    assert found == [(3, True), (3, False)]
+
+
+def test_the_notebook_asks_for_the_number_itself(session):
+    with session.kernel():
+        session.run_all("s1")
+        computing = "counts = lesson.numbers('number-entropy')['counts']\n"
+        session.run(
+            "number-entropy", f"{computing}number_entropy = dtlib.entropy_of_counts(counts)"
+        )
+        assert "type the number itself" in session.run("number-entropy-test")
+        session.run(
+            "number-entropy", "counts = [3, 1]\nnumber_entropy = dtlib.entropy_of_counts(counts)"
+        )
+        assert "I read your answer as: 0.811" in session.run("number-entropy-test")
+
+
+def test_the_projects_seed_follows_the_id(released, tmp_path):
+    session = Session(released("6-project"), "6-project", tmp_path / "home")
+    [deal] = [grade_id(cell) for cell in session.notebook.cells if "follows_id" in cell.source]
+    with session.kernel():
+        for name in ("student-id", "set-up", deal, "set-up"):
+            session.run(name)
+        for typed in ("s1", "s2"):
+            session.run("student-id", f"STUDENT_ID = {typed!r}")
+            state = "print(SEED, train.equals(split(penguins, SEED)[0]))"
+            seed, dealt = json.loads(session.run("number-criteria", state))[0].split()
+            assert f"split(penguins, {seed})" in session.run("number-criteria-question")
+            assert dealt == "True"
