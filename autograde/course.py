@@ -9,11 +9,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-FORMAT = 1
+from autograde.model.settings import FORMAT as FORMAT
+from autograde.model.settings import BadSetting, Settings, check_levels, parse
 
 
 class CourseError(Exception):
     """Something that the instructor can put right. The message names the cause and next step."""
+
+
+@contextmanager
+def refusing_bad_settings() -> Iterator[None]:
+    try:
+        yield
+    except BadSetting as error:
+        raise CourseError(f"course.toml: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -23,20 +32,28 @@ class Course:
     root: Path
 
     @cached_property
-    def settings(self) -> dict[str, Any]:
+    def _toml(self) -> dict[str, Any]:
         path = self.root / "course.toml"
-        if not path.exists():
-            return {}
         try:
-            settings = tomllib.loads(path.read_text("utf-8-sig"))
+            return tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
         except ValueError as error:
             raise CourseError(f"{path} cannot be read: {error}. Mend it, as UTF-8 TOML.") from None
-        if str(settings.get("format", FORMAT)) != str(FORMAT):
-            raise CourseError(
-                f"{path} says format = {settings['format']!r}, but this dtcourse reads format "
-                f"{FORMAT}. Upgrade dtcourse."
-            )
-        return settings
+
+    @cached_property
+    def settings(self) -> Settings:
+        with refusing_bad_settings():
+            return parse(self._toml)
+
+    def sets(self, table: str, name: str) -> bool:
+        """Whether the instructor chose this setting, rather than left it at its default."""
+        return name in self._toml.get(table, {})
+
+    def check(self) -> None:
+        """Refuse settings that are wrong, before a command has done anything."""
+        with refusing_bad_settings():
+            check_levels(self.settings, self.levels)
+        if (self.root / "secret.txt").exists():
+            _ = self.secret
 
     @cached_property
     def nbgrader(self) -> dict[str, dict[str, Any]]:
@@ -74,7 +91,12 @@ class Course:
         path = self.root / "secret.txt"
         if not path.exists():
             raise CourseError(f"{path} is gone. Restore it from your backup of the course folder.")
-        return path.read_text("utf-8").strip()
+        if not (secret := path.read_text("utf-8", errors="replace").strip()):
+            raise CourseError(
+                f"{path} is empty, so anyone could work out the numbers. Restore it from your "
+                "backup, or write a long random text into it. Released levels keep their numbers."
+            )
+        return secret
 
     def has_lesson(self, level: str) -> bool:
         """False for a plain nbgrader assignment."""
@@ -88,7 +110,8 @@ class Course:
 
     def level(self, name: str) -> str:
         """The level that `name` stands for: `2` will do for `2-application`."""
-        name, levels = name.rstrip("/"), self.levels
+        name = name.rstrip("/")
+        levels = self.levels
         if not levels:
             raise CourseError(
                 f"{self.root} is not a course folder. Go to one, name it with "
@@ -119,6 +142,10 @@ def write_whole(path: Path, data: str | bytes, mode: int = 0o644) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
     draft.unlink(missing_ok=True)
-    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data.encode(errors="replace") if isinstance(data, str) else data)
-    draft.replace(path)
+    try:
+        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data.encode(errors="replace") if isinstance(data, str) else data)
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None  # a full disk names no file

@@ -1,19 +1,31 @@
 """What all commands share: the course option, the level argument and how errors are shown."""
 
+import errno
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from autograde.cli.display import printable
 from autograde.course import Course, CourseError
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+MAKE_THEIR_OWN_COURSE = ("init", "demo")
+
+
+class Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        if self.name not in MAKE_THEIR_OWN_COURSE:
+            ctx.obj.check()
+        return super().invoke(ctx)
 
 
 class Commands(click.Group):
+    command_class = Command
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if "--course" in args[1:-1]:  # people put it after the command as well
             at = args.index("--course")
@@ -23,14 +35,31 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except BrokenPipeError:  # as in `dtcourse export 2 | head`, which click ends quietly
+            raise
+        except click.ClickException as error:
+            error.message = _shown(error.message)  # type: ignore[misc]
+            raise
         except CourseError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(_shown(str(error))) from None
         except OSError as error:
-            if not error.filename:
-                raise
-            raise click.ClickException(
-                f"{error.filename}: {error.strerror}. Check the path and its permissions."
-            ) from None
+            raise click.ClickException(_shown(_explained(error))) from None
+
+
+def _shown(message: str) -> str:
+    """An error may quote a student's name or file."""
+    return printable(message, keep="\n\t")
+
+
+def _explained(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        step = "The disk is full: free some space, then run the command again."
+    elif error.filename:
+        step = "Check the path and its permissions."
+    else:
+        step = "Put that right, then run the command again."
+    return f"{place}{error.strerror or error}. {step}"
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

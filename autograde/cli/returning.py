@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from autograde.cli.display import progress_bar
+from autograde.cli.display import progress_bar, say
 from autograde.cli.group import level_argument, main, out_option
 from autograde.course import Course, write_whole
 
@@ -19,35 +19,49 @@ FORMATS = ["json", "csv", "canvas", "moodle", "blackboard", "brightspace"]
 def feedback(course: Course, level: str, solutions: bool) -> None:
     """Write one page for each student, under feedback/."""
     from autograde.reports.feedback import write_feedback
+    from autograde.reports.lms_tables import GRADES_FIRST
 
     with progress_bar(f"Writing feedback on {level}") as progress:
-        results, archive = write_feedback(course, level, solutions, progress)
+        made = write_feedback(course, level, solutions, progress)
     page = course.folder("feedback", "ID", level, f"{level}.html")
-    click.echo(f"Pages written: {len(results)}, as {page}")
-    if pending := sum(result.pending for result in results):
-        click.echo(f"Pages that say that marks are still to come: {pending}.")
-    if archive:
-        click.echo(f"Upload to the LMS: {archive}")
+    say(f"Pages written: {len(made.pages)}, as {page}")
+    if pending := sum(page.grade.pending for page in made.pages):
+        say(f"Pages that say that marks are still to come: {pending}.")
+    if drafts := [page.result.student for page in made.pages if page.grade.undecided_draft]:
+        say(f"Drafts, not zipped until you set [drafts] in course.toml: {', '.join(drafts)}.")
+    if made.removed:
+        say(f"Pages removed, of dropped students or withdrawn work: {', '.join(made.removed)}.")
+    if made.pack:
+        say(f"Upload to the LMS: {made.pack.path}")
+    if made.pack and made.pack.lms == "moodle":
+        say(GRADES_FIRST)
+    if made.unreached:
+        say(f"No upload to reply to, so send them their page: {', '.join(made.unreached)}.")
 
 
 @main.command()
 @click.argument("level")
 @click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
-@click.option("--column", default="", help="The assignment's name in the LMS, if not the level's.")
+@click.option("--column", default="", help="The assignment's name in the LMS. It is remembered.")
+@click.option("--points", type=float, metavar="N", help="The assignment's points in the LMS.")
 @click.option("--missing-as-zero", "zeros", is_flag=True, help="Give 0 for work not handed in.")
 @out_option
 @click.pass_obj
-def export(course: Course, level: str, out: Path | None, **how: Any) -> None:
+def export(course: Course, level: str, column: str, out: Path | None, **how: Any) -> None:
     """Write a level's grades, or with `total` the course's."""
+    from autograde.records import columns, grades
     from autograde.reports import exports
 
-    text, *notes = exports.export(course, level if level == "total" else course.level(level), **how)
+    level = level if level == grades.TOTAL else course.level(level)
+    made = exports.export(course, level, column=column, **how)
     if out:
-        write_whole(out, text)
+        write_whole(out, made.text)
     else:
-        click.echo(text.encode(errors="replace"), nl=False)
-    for note in notes:
-        click.echo(note, err=True)
+        click.echo(made.text.encode(errors="replace"), nl=False)
+    if column:
+        columns.choose(course, level, column)
+    for note in made.notes:
+        say(note, err=True)
 
 
 @main.command()
@@ -58,5 +72,6 @@ def report(course: Course, level: str, out: Path | None) -> None:
     """Write the class report: what to reteach, and who needs attention."""
     from autograde.reports import overview
 
-    overview.report(course, level, path := out or course.root / "reports" / f"{level}.html")
-    click.echo(path)
+    path = out or course.root / "reports" / f"{level}.html"
+    overview.report(course, level, path)
+    say(str(path))

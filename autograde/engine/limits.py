@@ -1,28 +1,31 @@
 """The limits under which a level is graded."""
 
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
-from autograde.course import Course, CourseError
+from autograde.course import Course, refusing_bad_settings
 from autograde.model.limits import Limits
+from autograde.model.settings import fault
 
 STOCK_TIMEOUT = 30  # nbgrader's own default, which a plain assignment may count on
 
 
 def limits_for(course: Course, level: str, timeout: float | None = None) -> Limits:
-    chosen: dict = dict(course.settings.get("limits", {}))
-    names, readable = [field.name for field in fields(Limits)[:-1]], chosen.pop("readable", [])
-    if not isinstance(readable, list) or not all((course.root / str(p)).exists() for p in readable):
-        raise CourseError(
-            'Under [limits], write readable = ["/a/folder"], with folders that exist.'
-        )
-    for name, value in chosen.items():
-        if name not in names or type(value) not in (int, float) or not 0 < value < 1e9:
-            raise CourseError(
-                f"course.toml has {name} = {value!r} under [limits]. "
-                f"Give a positive number, for one of: {', '.join(names)}."
-            )
-    if not course.has_lesson(level):
-        stock = course.nbgrader.get("ExecutePreprocessor", {}) | course.nbgrader.get("Execute", {})
-        chosen.setdefault("timeout", max(stock.get("timeout") or 0, 0) or STOCK_TIMEOUT)
-    chosen["readable"] = tuple(str(course.root / str(path)) for path in readable)
-    return Limits(**chosen) if timeout is None else replace(Limits(**chosen), timeout=timeout)
+    limits = course.settings.limits
+    if timeout is None:
+        is_ours = course.has_lesson(level) or course.sets("limits", "timeout")
+        timeout = limits.timeout if is_ours else _stock_timeout(course)
+    readable = tuple(_existing(course, path) for path in limits.readable)
+    return replace(limits, timeout=timeout, readable=readable)
+
+
+def _stock_timeout(course: Course) -> float:
+    stock = course.nbgrader.get("ExecutePreprocessor", {}) | course.nbgrader.get("Execute", {})
+    return max(stock.get("timeout") or 0, 0) or STOCK_TIMEOUT
+
+
+def _existing(course: Course, path: str) -> str:
+    """Only grading needs these folders, so an unmounted disk stops no other command."""
+    with refusing_bad_settings():
+        if not (course.root / path).exists():
+            raise fault(("limits", "readable"), path)
+    return str(course.root / path)

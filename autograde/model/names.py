@@ -8,6 +8,7 @@ class Status(StrEnum):
     UNGRADED = "ungraded"  # `grade` has not yet seen these files under this key
     MISSING = "missing"
     UNREADABLE = "unreadable"
+    EXCUSED = "excused"  # in the LMS's gradebook
 
 
 class Flag(StrEnum):

@@ -1,66 +1,184 @@
-"""What students are finally given: their marks less any late penalty, and the course total."""
+"""What students are finally given: marks less any late penalty, excusals, and the course total."""
 
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from autograde.course import Course, CourseError
-from autograde.model.marks import Mark, Pending, Result, unmarked
-from autograde.model.names import Cause, Status
-from autograde.records import assignment, gradebook, policy
+from autograde.model.advice import command
+from autograde.model.marks import Mark, Result
+from autograde.model.names import Cause, Flag, Status
+from autograde.records import assignment, columns, downloads, gradebook, policy, roster
+from autograde.records.policy import Lateness
+from autograde.records.roster import Student
 
-Grade = dict[str, Any]  # one entry of the JSON export
-Grades = tuple[dict[str, float], list[Grade]]  # each exercise's points, and a grade a student
+TOTAL = "total"
+BEAR_ON_TOTAL = (Flag.DRAFT, Flag.LATE_NO_TIME, Flag.NOT_MARKED)
+
+
+@dataclass(frozen=True)
+class Part:
+    """An exercise of a level, or a level of the total."""
+
+    score: float | None
+    max_score: float
+    mistake: str | None = None
+    pending: bool = False
+    cause: Cause | None = None
+
+    @property
+    def final(self) -> float | None:
+        return None if self.pending else self.score
+
+
+@dataclass(frozen=True)
+class Grade:
+    student: Student
+    status: Status
+    score: float | None  # the marks so far, less the late penalty
+    parts: dict[str, Part]
+    flags: list[Flag] = field(default_factory=list)
+    lateness: Lateness = Lateness()
+    undecided_draft: bool = False
+    excused_from: list[str] = field(default_factory=list)  # the levels that a total leaves out
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(part.max_score for part in self.parts.values()), 6)
+
+    @property
+    def pending(self) -> bool:
+        awaited = self.undecided_draft or any(part.pending for part in self.parts.values())
+        return awaited and self.status != Status.EXCUSED
+
+    @property
+    def final(self) -> float | None:
+        """The score, if we know it."""
+        return None if self.pending else self.score
+
+    @property
+    def causes(self) -> list[Cause]:
+        return list(dict.fromkeys(part.cause for part in self.parts.values() if part.cause))
 
 
 def marked(course: Course, level: str) -> list[Result]:
     """The results, provided that `grade` has seen all that was handed in."""
     results = gradebook.results(course, level)
-    if waiting := sum(result.status == "ungraded" for result in results):
-        raise CourseError(f"{waiting} submissions are not graded. Run `dtcourse grade {level}`.")
+    if waiting := sum(result.status == Status.UNGRADED for result in results):
+        raise CourseError(f"{waiting} submissions are not graded. Run `{command('grade', level)}`.")
     return results
 
 
-def of(course: Course, level: str, zeros: bool) -> Grades:
-    """For a level, or for "total". With `zeros`, work that was not handed in scores 0."""
-    if level == "total":
-        return _total(course, zeros)
-    maxima, judge = assignment.maxima(course, level), policy.lateness(course, level)
-    return maxima, [_grade(r, maxima, judge(r), zeros) for r in marked(course, level)]
+def of(
+    course: Course, level: str, results: list[Result], zeros: bool = False, named: str = ""
+) -> list[Grade]:
+    """With `zeros`, work that was not handed in scores 0. `named` is the LMS's column."""
+    students = roster.everyone(course)
+    maxima = assignment.maxima(course, level)
+    judge = policy.lateness(course, level)
+    receipts = downloads.load(course, level).receipts
+    column = columns.find(course, level, named)
+    grades = []
+    for result in results:
+        grade = _earned(students[result.student], result, maxima, judge(result))
+        if receipts.get(result.student, downloads.Receipt()).draft:
+            grade = _as_draft(grade, course.settings.drafts.get(level))
+        grades.append(_excused(grade) if column.excuses(grade.student) else grade)
+    return _with_zeros(course, level, column, grades) if zeros else grades
 
 
-def _total(course: Course, zeros: bool) -> Grades:
-    """Each level handed in so far counts as one exercise that is worth its weight."""
+def counted(course: Course) -> dict[str, float]:
+    """The weight of each level that has one and that anybody has handed in."""
     levels = [level for level in assignment.released(course) if course.submitters(level)]
     weights = {level: weight for level, weight in policy.weights(course, levels).items() if weight}
     if not weights:
         raise CourseError("No level that counts has been handed in. Collect and grade one first.")
-    totals = []
-    for row in zip(*(of(course, level, zeros)[1] for level in weights), strict=True):
-        marks = dict(zip(weights, map(_weighted, row, weights.values()), strict=True))
-        status = next((grade["status"] for grade in row if grade["score"] is None), "graded")
-        totals.append(Result(row[0]["student"], Status(status), marks))
-    return weights, [_grade(total, weights, policy.Lateness()) for total in totals]
+    return weights
 
 
-def _weighted(grade: Grade, weight: float) -> Mark:
-    score = grade["score"] and round(weight * grade["score"] / grade["max_score"], 6)
-    awaits = Pending(Cause.TO_MARK) if grade["pending"] or score is None else None
-    return Mark(score, weight, message="Weighted.", awaits=awaits)
+def totals(course: Course, weights: dict[str, float], zeros: bool, named: str) -> list[Grade]:
+    by_level = [of(course, level, marked(course, level), zeros) for level in weights]
+    column = columns.find(course, TOTAL, named)
+    rows = (dict(zip(weights, row, strict=True)) for row in zip(*by_level, strict=True))
+    grades = (_total(row, weights) for row in rows)
+    return [_excused(grade) if column.excuses(grade.student) else grade for grade in grades]
 
 
-def _grade(result: Result, maxima: dict, lateness: policy.Lateness, zeros: bool = False) -> Grade:
-    score = 0 if zeros and result.status == "missing" else result.score
-    late = {"late": lateness.note, "late-no-time": lateness.unsure}
-    marks = {name: result.marks.get(name, unmarked(points)) for name, points in maxima.items()}
-    return {
-        "student": result.student,
-        "status": result.status,
-        "flags": [*result.flags, *filter(late.get, late)],
-        "score": score and round(score * (1 - lateness.percent / 100), 6),
-        "max_score": round(sum(maxima.values()), 6),
-        "late_percent": lateness.percent,
-        "pending": result.pending,
-        "exercises": {
-            name: {key: getattr(mark, key) for key in ("score", "max_score", "mistake", "pending")}
-            for name, mark in marks.items()
-        },
-    }
+def _earned(student: Student, result: Result, maxima: dict[str, float], late: Lateness) -> Grade:
+    flags = list(result.flags)
+    if late.note:
+        flags.append(Flag.LATE)
+    if late.unsure:
+        flags.append(Flag.LATE_NO_TIME)
+    score = result.score and round(result.score * (1 - late.percent / 100), 6)
+    parts = {name: _part(result.marks.get(name), points) for name, points in maxima.items()}
+    return Grade(student, result.status, score, parts, flags, late)
+
+
+def _part(mark: Mark | None, points: float) -> Part:
+    if mark is None:
+        return Part(None, points)
+    cause = mark.awaits.cause if mark.awaits else None
+    return Part(mark.score, mark.max_score, mark.mistake, mark.pending, cause)
+
+
+def _as_draft(grade: Grade, decision: str | None) -> Grade:
+    if grade.status == Status.MISSING:  # it has been withdrawn since
+        return grade
+    if decision == "missing":
+        parts = {name: Part(None, part.max_score) for name, part in grade.parts.items()}
+        return Grade(grade.student, Status.MISSING, None, parts, [Flag.DRAFT])
+    flags = list(dict.fromkeys([*grade.flags, Flag.DRAFT]))
+    return replace(grade, flags=flags, undecided_draft=decision is None)
+
+
+def _excused(grade: Grade) -> Grade:
+    return replace(grade, status=Status.EXCUSED, score=None)
+
+
+def _with_zeros(
+    course: Course, level: str, column: columns.Column, grades: list[Grade]
+) -> list[Grade]:
+    missing = [grade.student for grade in grades if grade.status == Status.MISSING]
+    if not (column.fitting or column.title):
+        _check_excusals(course, level, [student for student in missing if student.excused])
+    return [replace(g, score=0) if g.status == Status.MISSING else g for g in grades]
+
+
+def _check_excusals(course: Course, level: str, students: list[Student]) -> None:
+    """While we do not know a level's column, any column that is no other level's may be it."""
+    others = course.levels if students else []
+    taken = {heading for other in others for heading in columns.find(course, other).fitting}
+    for student in students:
+        for heading in sorted(set(student.excused) - taken):
+            raise CourseError(
+                f"{student.id} is excused in the column {heading!r}, which may be that of {level}. "
+                f"Name that level's column once: {command('export', level, '--column', 'NAME')}"
+            )
+
+
+def _total(grades: dict[str, Grade], weights: dict[str, float]) -> Grade:
+    """A level from which the student is excused is left out, and the others are scaled up."""
+    student = next(iter(grades.values())).student
+    parts = {level: _weighted(grade, weights[level]) for level, grade in grades.items()}
+    owed = {level: grade for level, grade in grades.items() if grade.status != Status.EXCUSED}
+    total = Grade(
+        student,
+        Status.EXCUSED,
+        None,
+        parts,
+        flags=[flag for flag in BEAR_ON_TOTAL if any(flag in g.flags for g in owed.values())],
+        undecided_draft=any(grade.undecided_draft for grade in owed.values()),
+        excused_from=[level for level in grades if level not in owed],
+    )
+    if unknown := [grade for grade in owed.values() if grade.score is None]:
+        return replace(total, status=unknown[0].status)
+    if not owed:
+        return total
+    scale = sum(weights.values()) / sum(weights[level] for level in owed)
+    score = scale * sum(parts[level].score or 0 for level in owed)
+    return replace(total, status=Status.GRADED, score=round(score, 6))
+
+
+def _weighted(grade: Grade, weight: float) -> Part:
+    score = grade.score and round(weight * grade.score / (grade.max_score or 1), 6)
+    cause = next(iter(grade.causes), None) if grade.pending else None
+    return Part(score, weight, pending=grade.pending, cause=cause)

@@ -5,40 +5,51 @@ import io
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from autograde.course import Course, CourseError
-from autograde.records import downloads, grades, roster
-from autograde.records.roster import Student, folded
+from autograde.model.advice import command
+from autograde.model.marks import Result
+from autograde.model.names import Flag, Status
+from autograde.records import assignment, grades, pages
+from autograde.records.grades import TOTAL, Grade
+from autograde.reports import lms_tables
+from autograde.reports.causes import for_staff
 
-KEYS = {  # the headings that say whose row it is
-    "canvas": ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"],
-    "moodle": ["Full name", "ID number", "Username", "Email address"],
-    "worksheet": ["Identifier", "Full name", "Email address", "Last modified (grade)"],
-    "blackboard": ["Username", "Student ID"],
-    "brightspace": ["OrgDefinedId", "Username"],
-}
+HEADINGS = ["student", "name", "status", "score", "max_score", "late_percent", "flags"]
+DRAFTS = 'a draft; under [drafts] in course.toml, set the level to "count" or "missing"'
 
 
-def export(course: Course, level: str, form: str, column: str, zeros: bool) -> list[str]:
-    """The file's text, then what the instructor should know of it."""
-    students = roster.everyone(course)
-    maxima, given = grades.of(course, level, zeros)
-    given = [{"student": g["student"], "name": students[g["student"]].name} | g for g in given]
-    notes = [f"The total counts {', '.join(maxima)}."] if level == "total" else []
-    if unsure := [grade["student"] for grade in given if "late-no-time" in grade["flags"]]:
-        notes.append(f"Late, but with no time for your policy to go by: {', '.join(unsure)}.")
+@dataclass(frozen=True)
+class Export:
+    text: str
+    notes: list[str]  # what the instructor should know of it
+
+
+def export(
+    course: Course, level: str, form: str, column: str, zeros: bool, points: float | None
+) -> Export:
+    _check_points(points, form)
+    if level == TOTAL:
+        maxima = grades.counted(course)
+        given = grades.totals(course, maxima, zeros, column)
+        notes = [f"The total counts {', '.join(maxima)}."]
+    else:
+        maxima = assignment.maxima(course, level)
+        results = grades.marked(course, level)
+        given = grades.of(course, level, results, zeros, column)
+        notes = list(_stale_pages(course, level, results))
+    notes = [*_remarks(given), *notes]
     if form == "json":
-        return [json.dumps(given, indent=1) + "\n", *notes]
-    if empty := Counter(_standing(grade) for grade in given if _final(grade) is None):
-        reasons = ", ".join(f"{count} {standing}" for standing, count in sorted(empty.items()))
-        notes.append(f"{empty.total()} of {len(given)} students have an empty grade: {reasons}.")
+        return Export(json.dumps(list(map(_entry, given)), indent=1) + "\n", notes)
     if form == "csv":
-        head = ["student", "name", "status", "score", "max_score", "late_percent", "flags"]
-        return [_csv([[*head, *maxima], *map(_row, given)]), *notes]
-    scores = [(students[grade["student"]], _final(grade)) for grade in given]
-    rows, note = _for_lms(course, level, form, column, scores, sum(maxima.values()))
-    return [_csv(rows, csv.QUOTE_ALL if form == "blackboard" else csv.QUOTE_MINIMAL), note, *notes]
+        text = _csv([[*HEADINGS, *maxima], *map(_row, given)])
+        return Export(text, [*_unknown(given, "have an empty grade"), *notes])
+    table = lms_tables.table(course, level, form, given, sum(maxima.values()), column, points)
+    text = _csv(table.rows, csv.QUOTE_ALL if form == "blackboard" else csv.QUOTE_MINIMAL)
+    return Export(text, [*table.notes, *_unknown(given, "are left out"), *notes])
 
 
 def inert(cell: Any) -> Any:
@@ -46,18 +57,39 @@ def inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[-=+@].", cell, re.S) else cell
 
 
-def _standing(grade: grades.Grade) -> str:
-    return "pending" if grade["status"] == "graded" and grade["pending"] else grade["status"]
+def _check_points(points: float | None, form: str) -> None:
+    if points is None:
+        return
+    if not 0 < points < 1e9:
+        raise CourseError(f"--points is {points:g}. Give a positive number.")
+    if form not in lms_tables.KEYS:
+        raise CourseError("--points is for an LMS's column. Add --format with your LMS's name.")
 
 
-def _final(grade: grades.Grade) -> float | None:
-    """A score, or None while it still waits for a person."""
-    return None if grade["pending"] else grade["score"]
+def _entry(grade: Grade) -> dict[str, Any]:
+    entry = {
+        "student": grade.student.id,
+        "name": grade.student.name,
+        "status": grade.status,
+        "flags": grade.flags,
+        "score": grade.score,
+        "max_score": grade.max_score,
+        "late_percent": grade.lateness.percent,
+        "pending": grade.pending,
+        "exercises": {name: vars(part) for name, part in grade.parts.items()},
+    }
+    return entry | {"excused": grade.excused_from} if grade.excused_from else entry
 
 
-def _row(g: grades.Grade) -> list[Any]:
-    overall = [_standing(g), _final(g), g["max_score"], g["late_percent"], " ".join(g["flags"])]
-    return [g["student"], g["name"], *overall, *map(_final, g["exercises"].values())]
+def _row(grade: Grade) -> list[Any]:
+    who = [grade.student.id, grade.student.name]
+    overall = [_standing(grade), grade.final, grade.max_score, grade.lateness.percent]
+    parts = [Status.EXCUSED if n in grade.excused_from else p.final for n, p in grade.parts.items()]
+    return [*who, *overall, " ".join(grade.flags), *parts]
+
+
+def _standing(grade: Grade) -> str:
+    return "pending" if grade.status == Status.GRADED and grade.pending else grade.status
 
 
 def _csv(rows: list[list[Any]], quoting: Any = csv.QUOTE_MINIMAL) -> str:
@@ -66,50 +98,44 @@ def _csv(rows: list[list[Any]], quoting: Any = csv.QUOTE_MINIMAL) -> str:
     return text.getvalue()
 
 
-def _for_lms(
-    course: Course, level: str, lms: str, title: str, scores: list[tuple[Student, Any]], most: float
-) -> tuple[list[list[Any]], str]:
-    """The table, scaled to the LMS's own maximum where that is known, and a line about it."""
-    download = downloads.load(course, level)
-    heading, points = _column(course, level, lms, title or download.title, most)
-    listed = {s.id: s.columns for s, _ in scores if "identifier" in s.columns and level != "total"}
-    if sheet := (download.worksheet or listed) if lms == "moodle" else {}:
-        lms, scores = "worksheet", [(s, score) for s, score in scores if s.id in sheet]
-        heading, points = "Grade", next(iter(sheet.values())).get("maximumgrade", "")
-    stated = re.fullmatch(r"[1-9]\d*([.,]\d+)?", points)
-    out_of, keys = float(points.replace(",", ".") if stated else most), KEYS[lms]
-    if lms == "brightspace":  # which wants no empty key
-        keys = [k for k in keys if all(folded(k) in s.columns for s, _ in scores)] or ["Username"]
-    table: list[list[Any]] = [[*keys, heading]]
-    table += [["Points Possible", "", "", "", "", out_of]] if lms == "canvas" else []
-    for student, score in scores:
-        cells = _cells(student, lms) | sheet.get(student.id, {})
-        grade = score and round(score * out_of / most, 2)
-        table.append([*(cells.get(folded(key), "") for key in keys), grade])
-    if lms == "brightspace":
-        table = [[*row, "#" if n else "End-of-Line Indicator"] for n, row in enumerate(table)]
-    return table, f"The grades are in the column {heading!r}, out of {out_of:g}."
+def _unknown(given: list[Grade], fate: str) -> Iterator[str]:
+    """How many have no grade to give, and then who, by cause."""
+    unknown = [grade for grade in given if grade.final is None]
+    if counts := Counter(map(_standing, unknown)):
+        standings = ", ".join(f"{count} {standing}" for standing, count in sorted(counts.items()))
+        yield f"{len(unknown)} of {len(given)} students {fate}: {standings}."
+    by_reason: dict[str, list[Grade]] = {}
+    for grade in unknown:
+        for reason in _reasons(grade):
+            by_reason.setdefault(reason, []).append(grade)
+    for reason, theirs in sorted(by_reason.items()):
+        yield f"  {reason}: {lms_tables.named(theirs)}"
 
 
-def _column(course: Course, level: str, lms: str, title: str, most: float) -> tuple[str, str]:
-    """The assignment's heading and points in the roster file, or else a new heading."""
-    wanted = {folded(title)} if title else {folded(level), folded(f"level {level}")}
-    columns = downloads.columns(course)
-    ending = r" ?(\(\d+\)$|\[Total Pts.*|Points Grade.*)"
-    found = [h for h in columns if {folded(h), folded(re.sub(ending, "", h))} & wanted]
-    if len(found) > 1:
-        raise CourseError(f"Several columns fit: {', '.join(found)}. Choose one with --column.")
-    heading = found[0] if found else title or level
-    if lms == "brightspace":
-        return f"{re.sub(ending, '', heading)} Points Grade", columns.get(heading, "")
-    is_new = lms == "blackboard" and "|" not in heading
-    return f"{heading} [Total Pts: {most:g} Score]" if is_new else heading, columns.get(heading, "")
+def _reasons(grade: Grade) -> list[str]:
+    if grade.status == Status.UNREADABLE and Flag.NOT_MARKED in grade.flags:
+        return ["unreadable (the grader failed; run `grade` again)"]
+    if grade.status != Status.GRADED:
+        return [grade.status]
+    reasons = list(map(for_staff, grade.causes))
+    if grade.undecided_draft:
+        reasons.append(DRAFTS)
+    return [f"pending ({reason})" for reason in reasons]
 
 
-def _cells(student: Student, lms: str) -> dict[str, str]:
-    """By folded heading. The course's ID stands in for one that the roster did not have."""
-    key = {"moodle": "idnumber", "canvas": "sisuserid"}.get(lms, "username")
-    cells = {"student": student.name, "fullname": student.name, "emailaddress": student.email}
-    cells |= {} if lms == "canvas" and "canvasid" in student.columns else {key: student.id}
-    cells |= {"username": login} if (login := student.columns.get("sisloginid")) else {}
-    return cells | student.columns | {"id": student.columns.get("canvasid", student.id)}
+def _remarks(given: list[Grade]) -> Iterator[str]:
+    graded = [grade for grade in given if grade.status == Status.GRADED]
+    if unsure := [grade.student.id for grade in graded if Flag.LATE_NO_TIME in grade.flags]:
+        yield f"Late, but with no time for your policy to go by: {', '.join(unsure)}."
+    if unjudged := sum(grade.lateness.unjudged for grade in graded):
+        yield f"Taken as on time, for lack of a due date or a time of hand-in: {unjudged} students."
+    if scaled := [grade for grade in graded if grade.excused_from]:
+        yield f"Excused from a level, so the others are scaled up: {lms_tables.named(scaled)}."
+
+
+def _stale_pages(course: Course, level: str, results: list[Result]) -> Iterator[str]:
+    if pages.written(course, level) and (stale := pages.stale(course, level, results)):
+        yield (
+            f"The feedback of {len(stale)} students is stale. "
+            f"Run `{command('feedback', level)}` before you return it."
+        )

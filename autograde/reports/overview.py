@@ -5,17 +5,25 @@ from collections import Counter
 from pathlib import Path
 
 from autograde.course import Course, CourseError, write_whole
+from autograde.model.advice import command
 from autograde.model.marks import Result
-from autograde.records import assignment, bank, grades, policy, roster
+from autograde.model.names import Status
+from autograde.records import assignment, bank, grades, roster
 from autograde.reports import pages, pairs
+from autograde.reports.causes import for_staff
 
 
 def report(course: Course, level: str, out: Path) -> None:
-    results, maxima = grades.marked(course, level), assignment.maxima(course, level)
-    if not (graded := [result for result in results if result.status == "graded"]):
-        raise CourseError(f"Nothing is graded for {level}. Run `dtcourse collect`, then `grade`.")
-    about, students = bank.load(course, level), roster.everyone(course)
-    exercises, shares = about.get("exercises", {}), {r.student: _share(r) for r in graded}
+    results = grades.marked(course, level)
+    given = {grade.student.id: grade for grade in grades.of(course, level, results)}
+    graded = [result for result in results if given[result.student].status == Status.GRADED]
+    if not graded:
+        collect = command("collect", level, "DOWNLOAD.zip")
+        raise CourseError(f"Nothing is graded for {level}. Run `{collect}`, then `grade`.")
+    about = bank.load(course, level)
+    exercises = about.get("exercises", {})
+    students = roster.everyone(course)
+    shares = _shares(graded)
     page = pages.render(
         "report.html",
         title=about.get("title", level),
@@ -23,34 +31,65 @@ def report(course: Course, level: str, out: Path) -> None:
         hints=about.get("hints", {}),
         students=students,
         results={result.student: result for result in results},
-        lateness=policy.lateness(course, level),
+        graded=graded,
+        grades=given,
+        with_status=lambda status: [s for s, grade in given.items() if grade.status == status],
+        with_flag=lambda flag: [s for s, grade in given.items() if flag in grade.flags],
         shares=shares,
-        median=statistics.median(shares.values()),
+        median=statistics.median(shares.values() or [0]),
         bands=Counter(min(int(share * 10 + 1e-9), 9) for share in shares.values()),
-        exercises=[_exercise(name, graded) for name in maxima],
+        pending=_pending(graded),
+        details=_details,
+        exercises=[_exercise(name, graded) for name in assignment.maxima(course, level)],
         mistakes=_mistakes(graded),
-        findings=pairs.findings(graded, exercises, roster.by_any_id(students.values())),
+        findings=pairs.findings(
+            [result for result in results if result.status == Status.GRADED],
+            exercises,
+            roster.by_any_id(students.values()),
+        ),
     )
     write_whole(out, page)
 
 
-def _share(result: Result) -> float:
-    """Of the points marked so far: an answer that awaits a person is not a zero."""
-    marked = sum(mark.max_score for mark in result.marks.values() if mark.score is not None)
-    return (result.score or 0) / (marked or 1)
+def _shares(graded: list[Result]) -> dict[str, float]:
+    """Of the marks that are final: a pending one is not a zero."""
+    shares = {}
+    for result in graded:
+        final = [mark for mark in result.marks.values() if not mark.pending]
+        if most := sum(mark.max_score for mark in final):
+            shares[result.student] = sum(mark.score or 0 for mark in final) / most
+    return shares
+
+
+def _pending(graded: list[Result]) -> dict[str, dict[str, list[str]]]:
+    """For each cause, whose marks wait on it, in which exercises."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for result in graded:
+        for name, mark in result.marks.items():
+            if mark.awaits:
+                theirs = found.setdefault(for_staff(mark.awaits.cause), {})
+                theirs.setdefault(result.student, []).append(name)
+    return found
+
+
+def _details(result: Result, names: list[str]) -> list[str]:
+    awaited = (result.marks[name].awaits for name in names)
+    return list(dict.fromkeys(awaits.detail for awaits in awaited if awaits))
 
 
 def _exercise(name: str, graded: list[Result]) -> dict[str, object]:
     """Discrimination is the correlation between this mark and the rest of the student's score."""
-    marks = [(r.marks[name], r.score or 0) for r in graded]
-    own = [m.score / (m.max_score or 1) for m, _ in marks if m.score is not None]
-    rest = [round(score - m.score, 6) for m, score in marks if m.score is not None]
-    unmarked, varied = len(marks) - len(own), len(set(own)) > 1 and len(set(rest)) > 1
+    final = [(r.marks[name], r.score or 0) for r in graded if not r.marks[name].pending]
+    own = [(mark.score or 0) / (mark.max_score or 1) for mark, _ in final]
+    rest = [round(score - (mark.score or 0), 6) for mark, score in final]
+    # Until a person has marked the written answers, only the blank ones are final.
+    known = bool(final) and all(result.marks[name].score is not None for result in graded)
+    varied = len(set(own)) > 1 and len(set(rest)) > 1
     return {
         "name": name,
-        "unmarked": unmarked,
-        "mean": None if unmarked else statistics.fmean(own),  # blanks alone would make it 0
-        "discrimination": statistics.correlation(own, rest) if varied and not unmarked else None,
+        "pending": len(graded) - len(final),
+        "mean": statistics.fmean(own) if known else None,
+        "discrimination": statistics.correlation(own, rest) if known and varied else None,
     }
 
 

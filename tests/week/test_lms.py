@@ -28,10 +28,11 @@ def finish(dtcourse, course, rows_of):
         assert "Run `dtcourse grade" in dtcourse(course, "export", LEVEL, fails=True).output
         dtcourse(course, "grade", LEVEL)
         assert f"feedback {LEVEL}" in dtcourse(course, "status").output
-        dtcourse(course, "feedback", LEVEL)
+        said = dtcourse(course, "feedback", LEVEL).output
         assert f"export {LEVEL} --format {lms}" in dtcourse(course, "status").output
         result = dtcourse(course, "export", LEVEL, "--format", lms, *options)
-        assert "1 of 5 students have an empty grade: 1 missing" in result.stderr
+        assert "1 of 5 students are left out: 1 missing" in result.stderr
+        assert ("grades first" in result.stderr) == ("grades first" in said) == (lms == "moodle")
         assert len(list(course.root.glob(f"collected/{LEVEL}/earlier/**/*.ipynb"))) == 1
         packs = [zipfile.ZipFile(path) for path in course.root.glob("feedback/*.zip")]
         return rows_of(result), {
@@ -68,7 +69,6 @@ def test_canvas(enrol, collect, finish, work, zip_of, dtcourse, course):
         ["Points Possible", "", "", "", "", "100"],
         ["Quill, Mara", "11", "0071", "mquill", "A", "100"],
         ["Núñez, José", "12", "11", "jnunez", "A", "100"],
-        ["Neil, Bo", "13", "73", "bo", "A", ""],
         ["Lee, Sam", "14", "74", "slee", "A", "0"],
         ["Lee, Sam", "15", "75", "slee2", "B", "90"],
     ]
@@ -120,7 +120,6 @@ def test_moodle(enrol, collect, finish, work, zip_of, tmp_path, dtcourse, course
     rows, feedback = finish("moodle")
     assert rows == [
         ["Identifier", "Full name", "Email address", "Last modified (grade)", "Grade"],
-        ["Participant 73", "Bo Neil", "bo@x.edu", "-", ""],
         ["Participant 72", "José Núñez", "jn@x.edu", "-", "10"],
         ["Participant 71", "Mara Quill", "mq@x.edu", "-", "10"],
         ["Participant 75", "Sam Lee", "s1@x.edu", "-", "0"],
@@ -150,7 +149,6 @@ def test_blackboard(enrol, collect, finish, work, zip_of):
     rows, feedback = finish("blackboard")
     assert rows == [
         ["Username", "Student ID", "Lab_2 [Total Pts: 50 Score] |55120"],
-        ["bo", "02", ""],
         ["m_quill", "00", "50"],
         ["quill", "01", "50"],
         ["s1", "03", "0"],
@@ -179,7 +177,6 @@ def test_brightspace(enrol, collect, finish, work, zip_of):
     rows, feedback = finish("brightspace", "--column", "lab 2")
     assert rows == [
         ["OrgDefinedId", "Username", "Lab 2 Points Grade", "End-of-Line Indicator"],
-        ["02", "bo", "", "#"],
         ["01", "jn", "40", "#"],
         ["00", "mq", "40", "#"],
         ["03", "s1", "0", "#"],

@@ -1,0 +1,70 @@
+"""Which column of the LMS's gradebook a level goes into, and who is excused in it."""
+
+import re
+from dataclasses import dataclass
+
+from autograde.course import Course, CourseError
+from autograde.records import downloads, stored
+from autograde.records.roster import Student, folded
+
+CHOICES = "lms-columns.json"  # for each level, what `export --column` last named
+AFTER_TITLE = r" ?(\(\d+\)$|\[Total Pts.*|Points Grade.*)"  # in Canvas, Blackboard and Brightspace
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str  # the assignment's name in the LMS, if we were told it
+    fitting: dict[str, str]  # the roster file's headings that fit, each with its points as spelt
+
+    def heading(self) -> str | None:
+        """None if the roster file had no such column."""
+        if len(self.fitting) > 1:
+            raise self._ambiguity()
+        return next(iter(self.fitting), None)
+
+    def excuses(self, student: Student) -> bool:
+        verdicts = {heading in student.excused for heading in self.fitting}
+        if len(verdicts) > 1:
+            raise self._ambiguity()
+        return True in verdicts
+
+    def _ambiguity(self) -> CourseError:
+        return CourseError(
+            f"Several columns fit: {', '.join(self.fitting)}. "
+            "Choose one: export that level with --column."
+        )
+
+
+def find(course: Course, level: str, named: str = "") -> Column:
+    """The one that is named now; else the one named before; else one called like the level."""
+    headings = downloads.columns(course)
+    if named:
+        return Column(named, _fitting(headings, named))
+    titles = [_choices(course).get(level, ""), downloads.load(course, level).title]
+    for title in filter(None, titles):
+        if fitting := _fitting(headings, title):
+            return Column(title, fitting)
+    fitting = _fitting(headings, level) | _fitting(headings, f"level {level}")
+    return Column(next(filter(None, titles), ""), fitting)
+
+
+def choose(course: Course, level: str, named: str) -> None:
+    with course.lock():
+        stored.write(course.root / CHOICES, _choices(course) | {level: named})
+
+
+def title_in(heading: str) -> str:
+    return re.sub(AFTER_TITLE, "", heading)
+
+
+def _choices(course: Course) -> dict[str, str]:
+    return stored.read(course.root / CHOICES, dict[str, str], {})
+
+
+def _fitting(headings: dict[str, str], title: str) -> dict[str, str]:
+    if title in headings:
+        return {title: headings[title]}
+    wanted = {folded(title)}
+    if "[Total Pts" in title or "Points Grade" in title:  # it held points, which may have changed
+        wanted.add(folded(title_in(title)))
+    return {h: p for h, p in headings.items() if wanted & {folded(h), folded(title_in(h))}}

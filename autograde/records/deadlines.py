@@ -1,0 +1,74 @@
+"""When a level is due, from `course.toml` and from the dates that nbgrader keeps."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from autograde.course import Course, CourseError, refusing_bad_settings
+from autograde.model.settings import fault
+from autograde.model.times import local
+from autograde.records import roster
+from autograde.records.database import connect
+
+EXTENSIONS = """SELECT s.student_id, s.extension FROM submitted_assignment s
+JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ? AND s.extension IS NOT NULL"""
+EPOCH = datetime(1970, 1, 1)  # in SQLite, SQLAlchemy keeps a length of time as a date after this
+
+
+@dataclass(frozen=True)
+class Deadlines:
+    """All on the course's clock."""
+
+    due: datetime | None
+    extended: dict[str, datetime | None]  # None for more time after a date that we do not know
+
+    def of(self, student: str) -> datetime | None:
+        return self.extended.get(student, self.due)
+
+
+def load(course: Course, level: str) -> Deadlines:
+    their_due, more_time = _in_gradebook(course, level)
+    due = _agreed(course, f"due.{level}", course.settings.due.get(level), their_due)
+    extended: dict[str, datetime | None] = dict(_extensions(course, level))
+    for student, length in more_time.items():
+        theirs = due.astimezone(UTC) + length if due else None
+        setting = f"extensions.{level} for {student}"
+        extended[student] = _agreed(course, setting, extended.get(student), theirs)
+    return Deadlines(due, extended)
+
+
+def _in_gradebook(course: Course, level: str) -> tuple[datetime | None, dict[str, timedelta]]:
+    with connect(course) as db:
+        row = db.execute("SELECT duedate FROM assignment WHERE name = ?", [level]).fetchone()
+        granted = db.execute(EXTENSIONS, [level]).fetchall()
+    due = datetime.fromisoformat(row[0]).replace(tzinfo=UTC) if row and row[0] else None
+    return due, {student: datetime.fromisoformat(end) - EPOCH for student, end in granted}
+
+
+def _agreed(
+    course: Course, setting: str, ours: datetime | None, theirs: datetime | None
+) -> datetime | None:
+    """Whichever date is set. If both are, neither may silently win."""
+    dates = [local(date, course.settings.clock) for date in (ours, theirs) if date]
+    shown = [f"{date:%Y-%m-%d %H:%M %Z}" for date in dates]
+    if len(set(shown)) > 1:
+        raise CourseError(
+            f"course.toml: {setting} is {shown[0]}, but formgrader's gradebook has {shown[1]}. "
+            "Make them agree, or remove one."
+        )
+    return dates[0] if dates else None
+
+
+def _extensions(course: Course, level: str) -> dict[str, datetime]:
+    """IDs are checked only here, so that an unknown one does not stop `roster` from adding it."""
+    dates = course.settings.extensions.get(level, {})
+    students = roster.by_any_id(roster.everyone(course).values()) if dates else {}
+    found = {}
+    with refusing_bad_settings():
+        for typed, date in dates.items():
+            named = students.get(typed.casefold(), [])
+            if len(named) != 1:
+                raise fault(("extensions", level), typed, "a student's ID, in quotes")
+            if named[0].id in found:
+                raise fault(("extensions", level), typed, f"one date only for {named[0].id}")
+            found[named[0].id] = local(date, course.settings.clock)
+    return found

@@ -1,0 +1,44 @@
+"""Why a mark is pending, in words for the student and in words for teaching staff."""
+
+from autograde.model.marks import Pending
+from autograde.model.names import Cause
+
+WORDS = {  # for staff, then for the student
+    Cause.TO_MARK: ("a person has yet to mark it", "A person has yet to mark this."),
+    Cause.ANSWER_CHANGED: (
+        "the answer changed after it was marked",
+        "Your answer changed after it was marked, so a person will look at it again.",
+    ),
+    Cause.WHICH_PAPER: (
+        "the typed ID must be accepted or rejected",
+        "Your numbers depend on the ID that you typed, which your instructor has yet to confirm.",
+    ),
+    Cause.COMPUTED: (
+        "code computes an answer that was to be worked by hand",
+        "Code computes this answer, which was to be worked by hand. Your instructor will decide.",
+    ),
+    Cause.MISSING_PACKAGE: (
+        "the grader lacks a package",
+        "Your code imports a package that the grader lacks. Your instructor will look into it.",
+    ),
+    Cause.DENIED: (
+        "the sandbox refused something",
+        "The grader refused something that your code tried. Your instructor will look into it.",
+    ),
+    Cause.STRAY_WORK: (
+        "work lies outside its answer cell",
+        "Your answer may be in another cell, so a person will look at it.",
+    ),
+    Cause.BAD_TEST: (
+        "a test gave no usable score",
+        "The test gave no usable score, through no fault of yours. Your instructor will mend it.",
+    ),
+}
+
+
+def for_staff(cause: Cause) -> str:
+    return WORDS[cause][0]
+
+
+def for_student(awaits: Pending) -> str:
+    return awaits.detail or WORDS[awaits.cause][1]
