@@ -269,14 +269,14 @@ def test_dates_that_nbgrader_keeps_take_effect_or_the_conflict_is_named(dtcourse
         book.grant_extension(LEVEL, "days", days=1)
     rule = "[late]\nflat_percent = 10\n"
     assert kept(export(rule)) == kept(export(DUE + rule)) == [100, 90, 100, 90]
-    for settings, words in [
+    for text, words in [
         (
             DUE.replace("12:00", "13:00"),
             "13:00 EST, but formgrader's gradebook has 2026-03-07 12:00",
         ),
         (f"{DUE}[extensions]\n2-application.days = 2026-03-20", "for days is 2026-03-20 23:59"),
     ]:
-        (course.root / "course.toml").write_text(settings)
+        (course.root / "course.toml").write_text(text)
         assert words in dtcourse(course, "export", LEVEL, fails=True).output
 
 
