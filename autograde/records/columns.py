@@ -48,6 +48,14 @@ def find(course: Course, level: str, named: str = "") -> Column:
     return Column(next(filter(None, titles), ""), fitting)
 
 
+def excusing(course: Course, level: str, named: str = "") -> Column:
+    """Naming a column that the roster file lacks does not undo excusals in the level's own."""
+    column = find(course, level, named)
+    if named and not column.fitting:
+        return Column(named, find(course, level).fitting)
+    return column
+
+
 def choose(course: Course, level: str, named: str) -> None:
     with course.lock():
         stored.write(course.root / CHOICES, _choices(course) | {level: named})

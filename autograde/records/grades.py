@@ -75,7 +75,7 @@ def of(
     maxima = assignment.maxima(course, level)
     judge = policy.lateness(course, level)
     receipts = downloads.load(course, level).receipts
-    column = columns.find(course, level, named)
+    column = columns.excusing(course, level, named)
     grades = []
     for result in results:
         grade = _earned(students[result.student], result, maxima, judge(result))
@@ -96,7 +96,7 @@ def counted(course: Course) -> dict[str, float]:
 
 def totals(course: Course, weights: dict[str, float], zeros: bool, named: str) -> list[Grade]:
     by_level = [of(course, level, marked(course, level), zeros) for level in weights]
-    column = columns.find(course, TOTAL, named)
+    column = columns.excusing(course, TOTAL, named)
     rows = (dict(zip(weights, row, strict=True)) for row in zip(*by_level, strict=True))
     grades = (_total(row, weights) for row in rows)
     return [_excused(grade) if column.excuses(grade.student) else grade for grade in grades]

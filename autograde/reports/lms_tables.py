@@ -208,11 +208,12 @@ def _canvas_senders(course: Course) -> set[str]:
 def _cells(student: Student, lms: str, canvas_senders: set[str] | None = None) -> Cells:
     """The course's ID stands in for one that the roster did not have."""
     cells = {"student": student.name, "fullname": student.name, "emailaddress": student.email}
-    login = student.columns.get("sisloginid") or student.columns.get("username")
+    login = student.columns.get("sisloginid") or student.columns.get("username", "")
     # Canvas matches ID first, so any number there but its own would name somebody else.
     sent_as = student.id if student.id in (canvas_senders or ()) else ""
     canvas_id = student.columns.get("canvasid", sent_as)
-    cells |= {"idnumber": student.id, "sisuserid": "" if canvas_id else student.id}
-    cells |= {"username": "" if lms == "moodle" else student.id}
-    cells |= {"username": login, "sisloginid": login} if login else {}
+    cells["idnumber"] = student.id
+    cells["sisuserid"] = "" if canvas_id else student.id
+    cells["sisloginid"] = login
+    cells["username"] = login or ("" if lms == "moodle" else student.id)
     return cells | student.columns | {"id": canvas_id}

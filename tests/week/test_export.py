@@ -141,6 +141,12 @@ def test_points_must_be_positive_and_for_an_lms(dtcourse, course):
         assert "positive" in dtcourse(course, *run, fails=True).output
 
 
+def test_a_canvas_login_is_the_username_for_another_lms(dtcourse, course):
+    change(course, "early", columns={"canvasid": "11", "sisloginid": "mquill"})
+    for lms in ("blackboard", "brightspace", "moodle"):
+        assert "mquill" in dtcourse(course, "export", LEVEL, "--format", lms).stdout
+
+
 def test_canvas_gets_no_id_but_its_own(dtcourse, course, rows_of):
     head, _, first, *_ = rows_of(dtcourse(course, "export", LEVEL, "--format", "canvas"))
     assert first == ["", "", "days", "", "", "20"]
@@ -201,6 +207,7 @@ def test_excused_stays_excused(dtcourse, course, export, rows_of):
     ]
     result = dtcourse(course, "export", LEVEL, "--format", "canvas", "--missing-as-zero")
     assert grades_in(rows_of(result)).keys() == {"hour", "days", "month"}
+    assert export("", "--missing-as-zero", "--column", "Mistyped")["absent"]["score"] is None
     assert "Excused: <b>3</b>" in report_of(dtcourse, course)
     dtcourse(course, "feedback", LEVEL)
     assert "You are excused" in page_of(course, "early")
