@@ -19,8 +19,17 @@ MAKE_THEIR_OWN_COURSE = ("init", "demo")
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         if self.name not in MAKE_THEIR_OWN_COURSE:
-            ctx.obj.check()
+            _open(ctx.obj)
         return super().invoke(ctx)
+
+
+def _open(course: Course) -> None:
+    from autograde.records.migrations import migrate
+
+    course.check()
+    if backup := migrate(course):
+        note = "This course was stored by an earlier dtcourse, and is now in today's format."
+        click.echo(f"{note} The files as they were: {backup}", err=True)
 
 
 class Commands(click.Group):
@@ -75,15 +84,6 @@ def main(ctx: click.Context, course: Path) -> None:
     # jsonschema would spend a second on this optional grammar of IRIs, which no notebook has.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     ctx.obj = Course(course.resolve())
-    _open(ctx.obj)
-
-
-def _open(course: Course) -> None:
-    from autograde.records.migrations import migrate
-
-    if backup := migrate(course):
-        note = "This course was stored by an earlier dtcourse, and is now in today's format."
-        click.echo(f"{note} The files as they were: {backup}", err=True)
 
 
 level_argument = click.argument("level", callback=lambda ctx, _, name: name and ctx.obj.level(name))

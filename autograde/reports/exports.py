@@ -13,7 +13,7 @@ from autograde.course import Course, CourseError
 from autograde.model.advice import command
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
-from autograde.records import assignment, grades, pages
+from autograde.records import assignment, gradebook, grades, pages
 from autograde.records.grades import TOTAL, Grade
 from autograde.reports import lms_tables
 from autograde.reports.causes import for_staff
@@ -41,6 +41,7 @@ def export(
         results = grades.marked(course, level)
         given = grades.of(course, level, results, zeros, column)
         notes = list(_stale_pages(course, level, results))
+    notes += _earlier_version(course, list(maxima) if level == TOTAL else [level])
     notes = [*_remarks(given), *notes]
     if form == "json":
         return Export(json.dumps(list(map(_entry, given)), indent=1) + "\n", notes)
@@ -131,6 +132,12 @@ def _remarks(given: list[Grade]) -> Iterator[str]:
         yield f"Taken as on time, for lack of a due date or a time of hand-in: {unjudged} students."
     if scaled := [grade for grade in graded if grade.excused_from]:
         yield f"Excused from a level, so the others are scaled up: {lms_tables.named(scaled)}."
+
+
+def _earlier_version(course: Course, levels: list[str]) -> Iterator[str]:
+    for level in levels:
+        if gradebook.marked_by_earlier_version(course, level):
+            yield f"An earlier dtcourse marked {level}. `{command('grade', level)}` marks it anew."
 
 
 def _stale_pages(course: Course, level: str, results: list[Result]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.marks import Result
 from autograde.model.names import Status
-from autograde.records import assignment, downloads, gradebook
+from autograde.records import assignment, downloads, gradebook, pages
 from autograde.reports import attention
 
 
@@ -41,5 +41,7 @@ def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
     for concern, notes in attention.groups(results).items():
         if concern in attention.PENDING.values():
             return attention.advice(concern, level, notes)
-    answered = all(course.folder("feedback", r.student, level).exists() for r in results if r.marks)
-    return command("export", level, "--format", lms) if answered else command("feedback", level)
+    if pages.stale(course, level, results):
+        return command("feedback", level)
+    export = command("export", level, "--format", lms)
+    return f"{export} (upload it before the feedback zip)" if lms == "moodle" else export

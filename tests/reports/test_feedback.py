@@ -8,7 +8,6 @@ from notebook_edits import LEVEL, LEVELS, hand_in, rewrite, source_of
 
 from autograde.build.notebook import variant_for
 from autograde.records import bank, roster
-from autograde.records.entry import set_marks
 from autograde.reports.pages import markdown
 from autograde.simulation import Simulator
 
@@ -62,7 +61,7 @@ def test_users_text_stays_text(course, graded, dtcourse):
     simulator.hand_in("s1", rewrite(notebook, "student-id", f"STUDENT_ID = {HOSTILE!r}"))
     hand_in(course, "s2", {"<b>x.ipynb": b""})
     assert "[red]" not in dtcourse(course, "grade", LEVEL).output
-    set_marks(course, LEVEL, {("s1", "code-gini"): (1, HOSTILE)})
+    dtcourse(course, "override", LEVEL, "s1", "code-gini", 1, "--comment", HOSTILE)
     dtcourse(course, "feedback", LEVEL)
     assert not page(course, "s1").select("script") and page(course, "s1").text.count(HOSTILE) >= 5
     assert (
