@@ -1,10 +1,10 @@
 """Commands that bring the class and its work in."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
+from autograde.cli.display import printable, say
 from autograde.cli.group import FILE, level_argument, main
 from autograde.course import Course
 
@@ -19,19 +19,42 @@ def roster(course: Course, file: Path | None, drop_others: bool) -> None:
     from autograde.records.roster import everyone
 
     course.levels or course.level("")  # which refuses a folder that is not a course
-    rows = ([s.id, s.name, *s.aliases, "dropped" * s.dropped] for s in everyone(course).values())
-    click.echo(enrol(course, file, drop_others) if file else "\n".join(map("\t".join, rows)))
+    if file:
+        say(enrol(course, file, drop_others))
+    elif drop_others:
+        raise click.UsageError("--drop-others needs FILE, the list of the students who stay.")
+    else:
+        students = everyone(course).values()
+        rows = ([s.id, s.name, *s.aliases, "dropped" if s.dropped else ""] for s in students)
+        say(*("\t".join(map(printable, row)) for row in rows))
 
 
 @main.command()
 @level_argument
-@click.argument("path", metavar="DOWNLOAD", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", metavar="[DOWNLOAD]", type=click.Path(path_type=Path), required=False)
 @click.option("--worksheet", type=FILE, help="Moodle's grading worksheet for this assignment.")
 @click.option("--assign", metavar="SENDER=ID", multiple=True, help="Say whose files these are.")
+@click.option("--undo", is_flag=True, help="Take back DOWNLOAD, or else the latest collect.")
 @click.pass_obj
-def collect(course: Course, assign: tuple[str], **what: Any) -> None:
+def collect(
+    course: Course,
+    level: str,
+    path: Path | None,
+    worksheet: Path | None,
+    assign: tuple[str, ...],
+    undo: bool,
+) -> None:
     """Sort an LMS's zip, a folder or one notebook into submitted/."""
-    from autograde.intake import collecting
+    from autograde.intake import collecting, undoing
 
-    chosen = dict(pair.rpartition("=")[::2] for pair in assign)
-    click.echo("\n".join(collecting.collect(course, assign=chosen, **what)))
+    if undo and (worksheet or assign):
+        raise click.UsageError("--undo takes neither --worksheet nor --assign.")
+    if undo:
+        say(*undoing.undo(course, level, path))
+    elif not path:
+        raise click.UsageError("Name the DOWNLOAD: a zip, a folder or one notebook.")
+    elif not path.exists():
+        raise click.UsageError(f"The download {str(path)!r} does not exist. Check the path.")
+    else:
+        chosen = dict(pair.rpartition("=")[::2] for pair in assign)
+        say(*collecting.collect(course, level, path, worksheet, chosen))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+import unicodedata
 from dataclasses import dataclass, replace
 
 from autograde.intake.archives import Entry
@@ -28,21 +28,27 @@ class Upload:
     name: str = ""
     receipt: downloads.Receipt = downloads.Receipt()
     reply: str = ""
-    alone: bool = False  # the instructor named this very file
 
 
 def uploads(entries: list[Entry], level: str, students: list[Student]) -> tuple[list[Upload], str]:
     """Each file's origin, and the assignment's title if the names hold it."""
-    known, wrapper = roster.by_any_id(students), ""
+    known = roster.by_any_id(students)
+    wrapper = ""
     lone = not known and sum(e.name.endswith((".ipynb", ".zip")) for e in entries) == 1
     # Unzipping and zipping again wraps a download in folders, unlike a lone student's own folder.
     for part in os.path.commonprefix([entry.name for entry in entries]).split("/")[:-1]:
-        if part.casefold() in known or lone or _origins(f"{part}/"):
+        if roster.lookup(known, part) or lone or _origins(f"{part}/"):
             break
         wrapper += f"{part}/"
     found = [_upload(entry, entry.name.removeprefix(wrapper), level) for entry in entries]
     title = _title([u.sender for u in found if u.lms == "blackboard"], known)
     return [replace(u, sender=u.sender.removeprefix(title)) for u in found], title[:-1]
+
+
+def named_in(reply: str) -> tuple[str, str]:
+    """The LMS's ID and name for the student to whom a feedback file of this name would go."""
+    matches = [match.groupdict("") for _, match in _origins(reply)]
+    return (matches[0]["sender"], matches[0].get("name", "")) if matches else ("", "")
 
 
 def _origins(path: str) -> list[tuple[str, re.Match]]:
@@ -54,7 +60,8 @@ def _origins(path: str) -> list[tuple[str, re.Match]]:
 def _upload(entry: Entry, path: str, level: str) -> Upload:
     for lms, match in _origins(path):
         said = match.groupdict("")
-        serial, file = int(said.get("serial") or 0), path[match.end() :]
+        serial = int(said.get("serial") or 0)
+        file = path[match.end() :]
         receipt = downloads.Receipt(iso_time(said.get("time", "")), bool(said.get("late")), serial)
         reply = path if serial else said.get("reply", "")
         return Upload(entry, lms, said["sender"], file, said.get("name", ""), receipt, reply)
@@ -67,36 +74,15 @@ def _title(heads: list[str], known: roster.Index) -> str:
     """Blackboard joins title and username with an underscore, and either may hold more."""
     common = os.path.commonprefix(heads)
     titles = [common[: cut.end()] for cut in re.finditer("_", common)]
-    placed = {t: sum(head.removeprefix(t).casefold() in known for head in heads) for t in titles}
+    placed = {t: sum(bool(roster.lookup(known, h.removeprefix(t))) for h in heads) for t in titles}
     return max(titles if any(placed.values()) else titles[::-1], key=placed.__getitem__, default="")
 
 
 def iso_time(text: str) -> str:
     """Empty if the text is not a time with one meaning."""
+    text = unicodedata.normalize("NFKC", text).strip()
     text = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-", r"\1 \2:\3:", text)  # Blackboard
-    text = re.sub(r"(\d{4},? \d\d?)_?(\d\d)\b", r"\1:\2", text)  # Brightspace's 907 PM
-    return time.isoformat() if (time := policy.moment(text)) else ""
-
-
-def candidates(found: list[Upload], students: list[Student]) -> roster.Index:
-    """For each sender, the students who they might be."""
-    by_id = roster.by_any_id(students)
-    by_name = roster.index(students, lambda s: [roster.name_key(s.name)])
-    by_canvas = roster.index(students, lambda s: [s.columns.get("canvasid", "")])
-
-    def match(upload: Upload) -> list[Student]:
-        sender, text = upload.sender.casefold(), (upload.name or upload.sender).casefold()
-        if upload.lms == "canvas" and by_canvas:
-            return by_canvas.get(sender, [])
-        # An LMS's own number may be another student's on the roster, so the name must agree.
-        same = [s for s in by_id.get(sender, []) if roster.names_agree(s.name, upload.name)]
-        if same or upload.lms in ("canvas", "blackboard"):
-            return same
-        words = [w for w in re.findall(r"[^\W_]{3,}", text) if not (upload.lms and w.isalpha())]
-        inside = {s.id: s for word in words for s in by_id.get(word, [])}
-        return by_name.get(roster.name_key(text), list(inside.values()))
-
-    matches = {upload.sender: match(upload) for upload in found}
-    # Two accounts may have the name of one student: then either might be theirs.
-    claims = Counter(s.id for sender in {u.sender for u in found if u.lms} for s in matches[sender])
-    return {s: m * (claims[m[0].id] or 1) if len(m) == 1 else m for s, m in matches.items()}
+    # A folder's name cannot hold a colon, so Brightspace writes 907 PM or 2107.
+    text = re.sub(r"(?i)(\d{4}.* \d\d?)[_.h]?(\d\d)( ?[ap]\.?m\.?)?$", r"\1:\2\3", text)
+    time = policy.moment(text) if ":" in text else None  # which would take a date for 23:59
+    return time.isoformat() if time else ""

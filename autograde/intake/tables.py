@@ -2,8 +2,11 @@
 
 import csv
 import io
+import re
 import unicodedata
 import zipfile
+from collections.abc import Collection
+from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -21,21 +24,50 @@ def decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
+@dataclass(frozen=True)
+class Table:
+    headings: list[str]
+    rows: dict[int, list[str]]  # by the row's number in the file; each as long as the headings
+
+    def by_heading(self) -> Rows:
+        # Reversed, so that the first of two columns with one heading counts.
+        keys = [key_of(heading) for heading in reversed(self.headings)]
+        return {n: dict(zip(keys, reversed(row), strict=True)) for n, row in self.rows.items()}
+
+
+def key_of(heading: str) -> str:
+    """The heading, folded. `Student #` is not `Student`."""
+    return folded(re.sub(r"(?<=\w)\s*#$", "number", heading))
+
+
 def read(path: Path, keys: list[str]) -> tuple[list[str], Rows]:
     """The row that has one of the folded headings `keys`, and the rows below it."""
+    found = table(path, keys)
+    return found.headings, found.by_heading()
+
+
+def table(path: Path, keys: list[str], others: Collection[str] = ()) -> Table:
+    """The header has one of `keys`. The folded headings `others` help to tell it from a title."""
     grid = _grid(path, keys)
-    tops = [n for n, row in enumerate(grid) if any(folded(cell) in keys for cell in row)]
+    tops = [n for n, row in enumerate(grid) if any(key_of(cell) in keys for cell in row)]
     if not tops:
         raise CourseError(f"{path} has no column headed {keys[0]!r} on its first sheet. Add one.")
-    top = max(tops, key=lambda n: sum(map(bool, grid[n])))  # not a title that has such a word
-    header, rows = [folded(cell) for cell in grid[top]], {}
+    top = max(tops, key=lambda n: _likeness_to_header(grid[n], {*keys, *others}))
+    header = grid[top]
+    rows = {}
     for number, row in enumerate(grid[top + 1 :], top + 2):
         if any(row[len(header) :]):
             raise CourseError(f"{path}, row {number} has more cells than headings. Add quotes.")
-        if any(row) and row != grid[top]:
-            # Reversed, so that the first of two columns with one heading counts.
-            rows[number] = dict([*zip_longest(header, row, fillvalue="")][::-1])
-    return grid[top], rows
+        cells = [cell for _, cell in zip_longest(header, row[: len(header)], fillvalue="")]
+        if any(cells) and cells != header:
+            rows[number] = cells
+    return Table(header, rows)
+
+
+def _likeness_to_header(row: list[str], known: set[str]) -> tuple[int, bool]:
+    """A title or a student may have a heading's word too. Of equal rows, the first is taken."""
+    holds_data = any("@" in cell or cell.isdigit() for cell in row)
+    return len(known.intersection(map(key_of, row))), not holds_data
 
 
 def _grid(path: Path, keys: list[str]) -> list[list[str]]:
@@ -52,7 +84,7 @@ def _grid(path: Path, keys: list[str]) -> list[list[str]]:
 def _separated(text: str, keys: list[str]) -> list[list[str]]:
     """The separator is the first that brings out one of the headings."""
     cuts = ((mark, line.split(mark)) for line in text.splitlines() for mark in ",;\t")
-    separator = next((mark for mark, cells in cuts if {*map(folded, cells)} & {*keys}), ",")
+    separator = next((mark for mark, cells in cuts if {*map(key_of, cells)} & {*keys}), ",")
     lines = io.StringIO(text, newline=None)
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
 
@@ -70,7 +102,14 @@ def _workbook(path: Path) -> list[list[str]]:
 
 def _shown(cell: Any) -> str:
     """As the spreadsheet shows it: a format such as 00000 holds an ID's leading zeros."""
-    if cell.value is None or cell.data_type != "n":
-        return str(cell.value or "")
+    if cell.value is None:
+        return ""
+    if cell.data_type == "b":
+        return str(cell.value).upper()
+    if cell.data_type != "n":
+        return str(cell.value)  # a date comes out whole, and so is never taken for a number
+    if "%" in cell.number_format:
+        scales = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format)  # a quoted sign does not
+        return f"{cell.value * 100 if scales else cell.value:.15g}%"
     digits = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
     return f"{cell.value:.15g}".zfill(digits)

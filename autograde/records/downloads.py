@@ -1,15 +1,17 @@
 """What is remembered of LMS downloads, so that grades and feedback can go back the same way."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
-from autograde.course import Course, write_whole
+from autograde.course import Course
+from autograde.records import moves, stored
 
 
 @dataclass(frozen=True)
 class Receipt:
-    """What the LMS said of the attempt that is to be marked."""
+    """What the LMS said of an attempt."""
 
     time: str = ""  # ISO, on the LMS's clock, so that a corrected time zone needs no new collect
     late: bool = False  # the LMS's own marker
@@ -19,17 +21,70 @@ class Receipt:
     draft: bool = False  # Moodle says that it was never submitted
 
 
+class Content(StrEnum):
+    """The best that an attempt holds."""
+
+    NO_NOTEBOOK = "no-notebook"
+    OTHER_LEVEL = "other-level"
+    DAMAGED = "damaged"
+    UNKNOWN = "unknown"  # a readable notebook that does not tell its level
+    THIS_LEVEL = "this-level"
+
+
+class Source(StrEnum):
+    """How attempts came in. Only the first two can be undone."""
+
+    DOWNLOAD = "download"
+    ONE_FILE = "one-file"
+    BY_HAND = "by-hand"  # found in `submitted`, where a person or nbgrader's exchange put it
+    FORMAT_1 = "format-1"  # collected before each collect was recorded
+
+
+@dataclass(frozen=True)
+class Attempt:
+    student: str
+    receipt: Receipt  # without a digest, it records that their folder was removed
+    content: Content = Content.NO_NOTEBOOK
+    lms: str = ""
+    sender: str = ""
+    reply: str = ""
+
+
+@dataclass(frozen=True)
+class Unplaced:
+    why: str
+    sender: str = ""  # if an LMS named one
+
+
+@dataclass(frozen=True)
+class Collect:
+    """What one run of `collect` brought."""
+
+    source: Source
+    attempts: list[Attempt]  # each student's oldest first
+    number: int = 0  # counted over all levels
+    path: str = ""
+    files: dict[str, int] = field(default_factory=dict)  # a name in the download -> its checksum
+    lms: str = ""
+    title: str = ""
+    worksheet: dict[str, dict[str, str]] = field(default_factory=dict)
+    assigned: dict[str, str] = field(default_factory=dict)  # a sender -> a student
+    unplaced: dict[str, Unplaced] = field(default_factory=dict)  # by the file's name
+
+
 @dataclass
 class Download:
-    """All that has been collected for one level. The dictionaries are by student ID."""
+    """One level's collects, and what follows from them. Dictionaries are by student ID."""
 
     lms: str = ""
     title: str = ""  # the assignment's name in Blackboard
-    receipts: dict[str, Receipt] = field(default_factory=dict)
+    receipts: dict[str, Receipt] = field(default_factory=dict)  # of the attempts to be marked
     replies: dict[str, str] = field(default_factory=dict)  # how a feedback file's name must begin
     worksheet: dict[str, dict[str, str]] = field(default_factory=dict)  # Moodle's rows
-    seen: dict[str, list[str]] = field(default_factory=dict)  # every attempt collected so far
     unplaced: dict[str, str] = field(default_factory=dict)  # a file's name -> why
+    passed_over: dict[str, str] = field(default_factory=dict)  # why a newer attempt is not marked
+    collects: list[Collect] = field(default_factory=list)  # oldest first
+    seen: dict[str, list[str]] = field(default_factory=dict)  # format 1's receipts, as text
 
 
 def folder(course: Course, *parts: str) -> Path:
@@ -42,14 +97,34 @@ def recall(path: Path) -> dict:
 
 def columns(course: Course) -> dict[str, str]:
     """The LMS's headings for its assignments, each with its points as the roster spelt them."""
-    return recall(folder(course, "columns.json"))
+    return stored.read(folder(course, "columns.json"), dict[str, str], {})
+
+
+def save_columns(course: Course, points: dict[str, str]) -> None:
+    stored.write(folder(course, "columns.json"), points)
+
+
+def path(course: Course, level: str) -> Path:
+    return folder(course, level, "download.json")
 
 
 def load(course: Course, level: str) -> Download:
-    stored = recall(folder(course, level, "download.json"))
-    receipts = {student: Receipt(**row) for student, row in stored.pop("receipts", {}).items()}
-    return Download(**stored, receipts=receipts)
+    moves.finish(course)
+    return stored.read(path(course, level), Download, Download())
 
 
 def save(course: Course, level: str, download: Download) -> None:
-    write_whole(folder(course, level, "download.json"), json.dumps(asdict(download), indent=1))
+    stored.write(path(course, level), download)
+
+
+def load_all(course: Course) -> dict[str, Download]:
+    return {level: load(course, level) for level in course.levels}
+
+
+def assigned(course: Course, collects: list[Collect]) -> dict[str, str]:
+    """Who the instructor said that each of an LMS's senders is. Their latest word holds."""
+    students = stored.read(folder(course, "assigned.json"), dict[str, str], {})  # of format 1
+    for collect in sorted(collects, key=lambda collect: collect.number):
+        lasting = {attempt.sender for attempt in collect.attempts if attempt.lms}
+        students |= {sender: s for sender, s in collect.assigned.items() if sender in lasting}
+    return students

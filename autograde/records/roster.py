@@ -1,12 +1,14 @@
 """The class list as the course folder keeps it."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from autograde.course import Course, CourseError, write_whole
+from autograde.course import Course, CourseError
+from autograde.records import stored
+from dtlesson.ids import plain_id
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,17 @@ class Student:
 Index = dict[str, list[Student]]
 
 
+def path(course: Course) -> Path:
+    return course.root / "roster.json"
+
+
 def load(course: Course) -> list[Student]:
     """The stored roster, dropped students included; empty if the course has none."""
-    path = course.root / "roster.json"
-    return [Student(**row) for row in json.loads(path.read_bytes())] if path.exists() else []
+    return stored.read(path(course), list[Student], [])
 
 
 def save(course: Course, students: list[Student]) -> None:
-    rows = [asdict(student) for student in students]
-    write_whole(course.root / "roster.json", json.dumps(rows, indent=1, ensure_ascii=False))
+    stored.write(path(course), students)
 
 
 def everyone(course: Course) -> dict[str, Student]:
@@ -45,36 +49,52 @@ def folded(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
+def name_words(name: str) -> list[str]:
+    return [word for word in map(folded, re.split(r"[\s,_-]+", name)) if word]
+
+
 def name_key(name: str) -> str:
     """The same for `Mara Quill` and `Quill, Mara`."""
     return " ".join(sorted(filter(None, map(folded, re.split(r"[\s,_]+", name)))))
 
 
 def names_agree(name: str, other: str) -> bool:
-    """False only if both are known and no word of the first is in the second."""
-    words = name_key(name).split()
-    return not (words and folded(other)) or any(word in folded(other) for word in words)
+    """False only if both are known and they share no word. Canvas writes `quillmara`."""
+    shorter, longer = sorted([name_words(name), name_words(other)], key=len)
+    if len(shorter) == 1:
+        return any(shorter[0].startswith(word) or shorter[0].endswith(word) for word in longer)
+    return not shorter or not set(shorter).isdisjoint(longer)
 
 
 def index(students: Iterable[Student], keys: Callable[[Student], Iterable[str]]) -> Index:
-    """The students under each of their keys, in lower case. Two of them may share a key."""
+    """The students under each of their keys, for `lookup`. Two of them may share a key."""
     found: Index = {}
     for student in students:
-        for key in {key.casefold() for key in keys(student) if key}:
+        for key in {plain_id(key) for key in keys(student)} - {""}:
             found.setdefault(key, []).append(student)
     return found
 
 
 def by_any_id(students: Collection[Student]) -> Index:
     """By number, login or email. One student's own ID wins over another's alias."""
-    return index(students, lambda s: s.aliases) | index(students, lambda s: [s.id])
+    return index(students, lambda s: [s.email, *s.aliases]) | index(students, lambda s: [s.id])
+
+
+def lookup(students: Index, typed: str) -> list[Student]:
+    """Everyone who has this ID, however it was typed."""
+    return students.get(plain_id(typed), [])
+
+
+def find_in(students: Index, typed: str) -> Student | None:
+    """The student who has this ID. None if nobody has it, or if several do."""
+    found = lookup(students, typed)
+    return found[0] if len(found) == 1 else None
 
 
 def find(course: Course, typed: str) -> Student:
-    found = by_any_id(everyone(course).values()).get(typed.strip().casefold(), [])
-    if len(found) != 1:
-        raise CourseError(f"No one student has the ID {typed!r}. `dtcourse roster` lists them.")
-    return found[0]
+    if student := find_in(by_any_id(everyone(course).values()), typed):
+        return student
+    raise CourseError(f"No one student has the ID {typed!r}. `dtcourse roster` lists them.")
 
 
 def can_be_id(text: str) -> bool:

@@ -1,10 +1,12 @@
 import zipfile
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograde.course import Course
 from autograde.intake import archives, collecting
+from autograde.records import downloads
 
 LEVEL = "2-application"
 NOTEBOOK = f"{LEVEL}.ipynb"
@@ -75,7 +77,8 @@ def test_an_old_download_never_displaces_newer_work(enrol, collect, course):
 
 
 def test_canvas_resubmissions_go_by_file_id(collect, course):
-    collect({"q_1_10_hw.ipynb": "first", "q_1_12_hw-1.ipynb": "third", "q_1_9_data.csv": "d"})
+    collect({"q_1_10_hw.ipynb": "first"})
+    collect({"q_1_12_hw-1.ipynb": "third", "q_1_13_data.csv": "d"})
     collect({"q_1_11_hw.ipynb": "second"})
     assert held(course, "1") == {NOTEBOOK: "third", "data.csv": "d"}
     assert earlier(course) == ["first", "second"]
@@ -205,3 +208,80 @@ def test_a_canvas_roster_still_names_students_for_another_lms(enrol, dtcourse, c
     enrol("Student,ID,SIS Login ID,Section\nMara Quill,11,mquill,A\n")
     for lms in ("blackboard", "brightspace", "moodle"):
         assert "mquill" in dtcourse(course, "export", LEVEL, "--format", lms).stdout
+
+
+def test_the_files_of_one_canvas_attempt_stay_together(collect, course):
+    names = ["hw.ipynb", "hw-1.ipynb", "data-1.csv", "data-2.csv"]
+    collect({f"q_1_{serial}_{name}": name for serial, name in enumerate(names, 10)})
+    assert held(course, "1") == {name: name for name in names}
+    assert earlier(course) == []
+
+
+def test_two_files_of_one_name_are_both_kept(enrol, collect, course):
+    enrol(CLASS)
+    collect({"s01/a.ipynb": "one", "Mara Quill/a.ipynb": "two"})
+    assert sorted([held(course, "s01")[NOTEBOOK], *earlier(course)]) == ["one", "two"]
+
+
+def test_a_word_of_a_name_is_not_taken_for_a_classmates_login(enrol, collect, course):
+    enrol("Username,Name\nalee,Ann Lee\nlee,Bo Lee\nmquill,Mara Quill\n2026,Cy Park\n")
+    collect({"hw_lee.ipynb": "Bo's"})
+    said = collect(
+        {
+            "Ann Lee homework 2.ipynb": "Ann's",
+            "Kim Lee homework 2.ipynb": "a stranger's",
+            "Kim Roe 2026.ipynb": "another stranger's",
+            "mquill second try.ipynb": "Mara's",
+        }
+    )
+    work = {student: held(course, student)[NOTEBOOK] for student in course.submitters()}
+    assert work == {"alee": "Ann's", "lee": "Bo's", "mquill": "Mara's"}
+    assert said.count("Not placed") == 2
+
+
+def test_brightspaces_times_are_read_in_each_spelling(collect, course):
+    spellings = {
+        "2026-03-04 2107": "2026-03-04T21:07:00",
+        "2026-03-04 907 PM": "2026-03-04T21:07:00",
+        "2026-03-04 0005": "2026-03-04T00:05:00",
+        "Mar 4, 2026 907\u202fPM": "2026-03-04T21:07:00",
+        "Mar 4, 2026 1207 AM": "2026-03-04T00:07:00",
+        "4 March 2026 21_07": "2026-03-04T21:07:00",
+        "2026-03-04": "",
+        "Mar 4, 2026": "",
+    }
+    said = collect({f"{n}-8 - Al - {text}/a.ipynb": "x" for n, text in enumerate(spellings)})
+    receipts = downloads.load(course, LEVEL).receipts
+    assert {text: receipts[str(n)].time for n, text in enumerate(spellings)} == spellings
+    assert said.count("the time could not be read") == 2
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "roster.json",
+        f"collected/{LEVEL}/download.json",
+        "collected/assigned.json",
+        "collected/columns.json",
+    ],
+)
+def test_a_record_that_is_cut_off_is_named(name, enrol, collect, course):
+    gradebook = "Student,ID,SIS Login ID,Section,Lab (5)\nMara Quill,11,mquill,A,\n"
+    enrol(gradebook)
+    collect({"quillmara_11_90_a.ipynb": "one"})
+    (course.root / name).write_text('{"cut": "of')
+    if "columns" in name:
+        said = enrol(gradebook + "Bo Neil,12,bo,A,\n", fails=True).output
+        assert "Neil" not in (course.root / "roster.json").read_text()
+    else:
+        said = collect({"quillmara_11_91_a.ipynb": "two"}, fails=True)
+    assert f"{name} is damaged" in said
+    assert held(course, "11") == {NOTEBOOK: "one"}
+
+
+def test_no_escape_code_reaches_the_terminal(enrol, collect, dtcourse, course):
+    title = "\x1b]0;title\x07"  # click itself strips colours only
+    said = enrol(f"id,name,login,{title}\ns01,Mara{title},m{title}q,\n").output
+    said += dtcourse(course, "roster").output
+    said += collect({"s01.ipynb": "x", f"{title}.ipynb": "x", "\x9b2J.ipynb": "x"})
+    assert "Mara" in said and not {"\x1b", "\x07", "\x9b"} & set(said)
