@@ -76,8 +76,8 @@ def digest(files: Files) -> str:
     return hashlib.sha256(ascii(hashes).encode()).hexdigest()[:12]
 
 
-def receipt(course: Course, uploads: list[Upload], files: Files) -> Receipt:
-    said = replace(uploads[0].receipt, digest=digest(files))
+def stamped(course: Course, said: Receipt) -> Receipt:
+    """With its time as nbgrader wants it in timestamp.txt."""
     if not said.time:
         return said
     time = policy.local(datetime.fromisoformat(said.time), policy.zone(course)).astimezone(UTC)

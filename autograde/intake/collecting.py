@@ -198,7 +198,9 @@ def _stage(shelves: Shelves, student: str, uploads: list[Upload], sorting: Sorti
             sorting.leave(upload, str(error))
         return
     first = uploads[0]
-    receipt = attempts.receipt(shelves.course, uploads, files)
+    receipt = attempts.stamped(
+        shelves.course, replace(first.receipt, digest=attempts.digest(files))
+    )
     timestamp = {attempts.TIMESTAMP: receipt.timestamp.encode()} if receipt.timestamp else {}
     attempts.write(shelves.staged(student, receipt.digest), files | timestamp)
     finding = shelves.levels.examine(files)

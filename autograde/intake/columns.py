@@ -1,6 +1,7 @@
 """The columns of an LMS's gradebook: their points, and who is excused from which."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 from autograde.intake.tables import Table
@@ -26,7 +27,7 @@ class Column:
 def column(heading: str) -> Column | None:
     """None unless this is how an LMS heads an assignment's grades."""
     for lms, pattern in HEADINGS.items():
-        if match := re.fullmatch(pattern, heading, re.DOTALL):
+        if match := re.fullmatch(pattern, unicodedata.normalize("NFKC", heading), re.DOTALL):
             said = match.groupdict("")
             return Column(lms, said["title"], said.get("number", ""), said.get("points", ""))
     return None
@@ -34,7 +35,7 @@ def column(heading: str) -> Column | None:
 
 def points(table: Table) -> dict[str, str]:
     """The headings of assignments, each with its points as spelt. Canvas has those in a row."""
-    rows = (row for row in table.rows.values() if "pointspossible" in map(folded, row[:3]))
+    rows = (row for row in table.rows.values() if "pointspossible" in map(folded, row))
     cells = dict(zip(table.headings, next(rows, []), strict=False))
     return {h: c.points or cells.get(h, "") for h in table.headings if (c := column(h))}
 

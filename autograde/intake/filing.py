@@ -149,6 +149,7 @@ class Shelves:
         sender, _ = senders.named_in(reply)
         matches = filter(None, map(SEEN.search, download.seen.get(student, [])))
         seen = [Receipt(m[1], m[2] == "True", int(m[3]), m[4]) for m in matches]
+        seen = [attempts.stamped(self.course, receipt) for receipt in seen]
         files, _ = attempts.read(self._submitted(student))
         held = self.levels.examine(files).content
         return [

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from autograde.course import Course
+from autograde.records import moves
 
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # nbgrader's default
 JUNK = ["._*", ".DS_Store", "__MACOSX"]
@@ -81,7 +82,9 @@ class Submission:
 
 def submissions(course: Course, level: str) -> dict[str, Submission]:
     """Everyone who has handed in at least one file."""
-    ignored, found = course.directory_setting("ignore", IGNORED), {}
+    moves.finish(course)
+    ignored = course.directory_setting("ignore", IGNORED)
+    found = {}
     for student in course.submitters(level):
         files = files_in(course.folder("submitted", student, level), ignored)
         if files.keys() - set(RECEIPTS):

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from autograde.course import Course, CourseError
-from autograde.intake import collecting, undoing
+from autograde.intake import attempts, collecting, undoing
 from autograde.records import downloads
 
 LEVEL = "2-application"
@@ -348,3 +348,18 @@ def test_a_course_of_format_1_keeps_its_collected_work(dtcourse, zip_of, tmp_pat
     for _ in range(3):
         dtcourse(course, "collect", "2", "--undo")
     assert state(course) == (submitted, replace(download, seen={}))
+
+
+def test_the_right_download_mends_a_wrong_collect_of_format_1(collect, course):
+    right = notebook("right")
+    wrong = notebook("wrong", "4-synthesis")
+    digests = [attempts.digest({NOTEBOOK: text.encode()}) for text in (right, wrong)]
+    seen = f"Receipt(time='2026-03-04T10:00:00', late=False, serial=0, digest='{digests[0]}')"
+    receipts = {"s01": downloads.Receipt("2026-03-20T10:00:00", digest=digests[1])}
+    stuck = downloads.Download("blackboard", receipts=receipts, seen={"s01": [seen]})
+    downloads.save(course, LEVEL, stuck)
+    put(course, "s01", wrong)
+    collect({"Lab_s01_attempt_2026-03-04-10-00-00_a.ipynb": right})
+    assert marked(course) == {"s01": "right"}
+    stamp = course.folder("submitted", "s01", LEVEL, "timestamp.txt")
+    assert stamp.read_text() == "2026-03-04 10:00:00.000000 UTC"

@@ -221,3 +221,9 @@ def test_a_cell_is_read_as_the_spreadsheet_shows_it(tmp_path):
     book.save(tmp_path / "marks.xlsx")
     marks = [row["mark"] for row in tables.read(tmp_path / "marks.xlsx", ["mark"])[1].values()]
     assert marks == ["100%", "7.5%", "50%", "0", "FALSE", "2026-01-02 00:00:00"]
+
+
+def test_canvas_points_are_found_in_a_sheet_that_was_rearranged(enrol, course):
+    enrol("Lab （5）,Section,ID,SIS Login ID,Student\n20,,,,Points Possible\nEX,A,1,al,Al Roe\n")
+    assert downloads.columns(course) == {"Lab （5）": "20"}
+    assert roster.find(course, "al").excused == ["Lab （5）"]
