@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from autograde import grading
-from autograde.course import Course, write_whole
+from autograde.course import Course, CourseError, write_whole
 from autograde.intake import archives, attempts, senders
+from autograde.intake.contents import Levels
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause, Flag, Status
-from autograde.records import downloads, gradebook, roster
+from autograde.records import gradebook, roster
 from autograde.records.roster import Student
-from dtlesson.ids import plain_id
 
 # Shown at once. These say nothing of whether an answer is right.
 ABOUT_THE_ID = [Flag.NO_ID, Flag.UNKNOWN_ID, Flag.CLASSMATE_ID, Flag.REJECTED_ID]
@@ -28,12 +28,20 @@ def run(root: Path) -> None:
     users = json.loads(about.read_bytes()).get("users", []) if about.exists() else []
     with tempfile.TemporaryDirectory() as scratch:
         course = Course(shutil.copytree(root / "source/course", Path(scratch, "course")))
-        student = _enrolled(course, users)
-        sent = [senders.Upload(e, "", "", e.name) for e in archives.listing(root / "submission")]
-        attempts.store(course, level, student, sent, downloads.Download())
-        grading.grade(course, level, sandbox=sandbox)
-        [result] = [r for r in gradebook.results(course, level) if r.student == student]
+        result = _marked(course, level, _enrolled(course, users), root / "submission", sandbox)
     write_whole(root / "results/results.json", json.dumps(_results(result), indent=1))
+
+
+def _marked(course: Course, level: str, student: str, folder: Path, sandbox: bool) -> Result:
+    sent = [senders.Upload(entry, "", "", entry.name) for entry in archives.listing(folder)]
+    try:
+        files = attempts.opened(sent, Levels(course, level), [])
+    except CourseError as error:
+        return Result(student, Status.UNREADABLE, flags={Flag.UNREADABLE: str(error)})
+    attempts.write(course.folder("submitted", student, level), files)
+    grading.grade(course, level, sandbox=sandbox)
+    [result] = [r for r in gradebook.results(course, level) if r.student == student]
+    return result
 
 
 def _enrolled(course: Course, users: list[User]) -> str:
@@ -56,8 +64,8 @@ def _on_roster(user: User, students: list[Student]) -> list[Student]:
     """The one student with this user's ID or email or, failing that, their name."""
     by_id = roster.by_any_id(students)
     by_name = roster.index(students, lambda student: [roster.name_key(student.name)])
-    matches = [by_id.get(plain_id(name), []) for name in _ids_of(user)]
-    matches.append(by_name.get(roster.name_key(user.get("name") or ""), []))
+    matches = [roster.lookup(by_id, name) for name in _ids_of(user)]
+    matches.append(roster.lookup(by_name, roster.name_key(user.get("name") or "")))
     return next((found for found in matches if len(found) == 1), [])
 
 

@@ -12,19 +12,11 @@ from autograde.intake import archives
 from autograde.intake.contents import Files, Levels
 from autograde.intake.senders import Upload
 from autograde.records import policy
-from autograde.records.downloads import Download, Receipt
+from autograde.records.downloads import Receipt
 from autograde.records.submissions import RECEIPTS
 
 TIMESTAMP = "timestamp.txt"
 RESERVED = {"", *RECEIPTS}  # nbgrader would trust a student's own
-
-
-def store(course: Course, level: str, student: str, sent: list[Upload], download: Download) -> None:
-    """Put one attempt straight into `submitted`, in a scratch course that keeps no history."""
-    try:
-        write(course.folder("submitted", student, level), opened(sent, Levels(course, level), []))
-    except CourseError as error:
-        download.unplaced |= {upload.entry.name: str(error) for upload in sent}
 
 
 def parted(sent: list[Upload]) -> list[list[Upload]]:

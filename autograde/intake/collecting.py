@@ -28,8 +28,9 @@ class Sorting:
     findings: dict[str, Finding] = field(default_factory=dict)  # of each student's latest attempt
     remarks: dict[str, list[str]] = field(default_factory=dict)
 
-    def leave(self, upload: Upload, why: str) -> None:
-        self.unplaced[upload.entry.name] = Unplaced(why, upload.sender if upload.lms else "")
+    def leave(self, upload: Upload, why: str, candidates: list[str]) -> None:
+        sender = upload.sender if upload.lms else ""
+        self.unplaced[upload.entry.name] = Unplaced(why, sender, candidates)
 
 
 def collect(
@@ -176,7 +177,7 @@ def _by_student(found: list[Upload], whose: Owners, sorting: Sorting) -> dict[st
             placed.setdefault(ids[0], []).append(upload)
         else:
             why = f"may be {' or '.join(sorted(set(ids)))}" if ids else "is not on the roster"
-            sorting.leave(upload, f"sender {upload.sender!r} {why}")
+            sorting.leave(upload, f"sender {upload.sender!r} {why}", sorted(set(ids)))
     return placed
 
 
@@ -195,7 +196,7 @@ def _stage(shelves: Shelves, student: str, uploads: list[Upload], sorting: Sorti
         files = attempts.opened(uploads, shelves.levels, remarks)
     except CourseError as error:
         for upload in uploads:
-            sorting.leave(upload, str(error))
+            sorting.leave(upload, str(error), [student])
         return
     first = uploads[0]
     receipt = attempts.stamped(

@@ -6,7 +6,15 @@ Nothing here touches the disk. To undo a collect is to leave it out and ask agai
 import re
 from dataclasses import dataclass, field
 
-from autograde.records.downloads import Attempt, Collect, Content, Download, Receipt, Source
+from autograde.records.downloads import (
+    Attempt,
+    Collect,
+    Content,
+    Download,
+    Receipt,
+    Source,
+    Unplaced,
+)
 
 RANK = {
     Content.NO_NOTEBOOK: 0,
@@ -183,7 +191,10 @@ def _same_download(one: Collect, other: Collect) -> bool:
 
 
 def derive(collects: list[Collect], students: dict[str, Record]) -> Download:
-    download = Download(collects=collects, unplaced=_unplaced(collects))
+    unplaced = _unplaced(collects)
+    download = Download(collects=collects)
+    download.unplaced = {name: file.why for name, file in unplaced.items()}
+    download.claimants = sorted({s for file in unplaced.values() for s in file.candidates})
     behind = _behind(collects)
     for place, collect in enumerate(collects):
         download.lms = collect.lms or download.lms
@@ -203,7 +214,7 @@ def derive(collects: list[Collect], students: dict[str, Record]) -> Download:
     return download
 
 
-def _unplaced(collects: list[Collect]) -> dict[str, str]:
+def _unplaced(collects: list[Collect]) -> dict[str, Unplaced]:
     """A file is listed until a later collect brings it, or its sender, again."""
     waiting: dict[str, Collect] = {}
     for collect in collects:
@@ -216,4 +227,4 @@ def _unplaced(collects: list[Collect]) -> dict[str, str]:
             if superseded or name in collect.files or old.files.get(name) in checksums:
                 del waiting[name]
         waiting |= dict.fromkeys(collect.unplaced, collect)
-    return {name: collect.unplaced[name].why for name, collect in waiting.items()}
+    return {name: collect.unplaced[name] for name, collect in waiting.items()}

@@ -16,7 +16,7 @@ from dtlesson.ids import plain_id
 FIRST_NAMES = ["firstname", "givenname", "vorname"]
 LAST_NAMES = ["lastname", "surname", "familyname", "nachname"]
 NAMES = ["name", "fullname", "student", "studentname", *LAST_NAMES, *FIRST_NAMES]
-KEPT = "section|identifier|status|maximumgrade|lastmodified.*"  # for Canvas and Moodle
+KEPT = "section|identifier|status|maximumgrade|scale|lastmodified.*"  # for Canvas and Moodle
 
 PADDING = r"""^[#']|^="(.*)"$|(?<=\d)\.0$"""  # what Brightspace and spreadsheets add to an ID
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)

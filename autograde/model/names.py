@@ -30,6 +30,8 @@ class Flag(StrEnum):
     NOTEBOOK_MISSING = "notebook-missing"
     NUMPY_RESULT = "numpy-result"
     TIMESTAMP = "timestamp"
+    PASSED_OVER = "passed-over"  # a newer attempt could not be used
+    UNPLACED = "unplaced"  # a file that `collect` left out may be theirs
     DRAFT = "draft"
     LATE = "late"
     LATE_NO_TIME = "late-no-time"

@@ -65,7 +65,7 @@ def _extensions(course: Course, level: str) -> dict[str, datetime]:
     found = {}
     with refusing_bad_settings():
         for typed, date in dates.items():
-            named = students.get(typed.casefold(), [])
+            named = roster.lookup(students, typed)
             if len(named) != 1:
                 raise fault(("extensions", level), typed, "a student's ID, in quotes")
             if named[0].id in found:

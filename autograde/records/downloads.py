@@ -1,6 +1,5 @@
 """What is remembered of LMS downloads, so that grades and feedback can go back the same way."""
 
-import json
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -54,6 +53,7 @@ class Attempt:
 class Unplaced:
     why: str
     sender: str = ""  # if an LMS named one
+    candidates: list[str] = field(default_factory=list)  # the students whose it may be
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ class Download:
     replies: dict[str, str] = field(default_factory=dict)  # how a feedback file's name must begin
     worksheet: dict[str, dict[str, str]] = field(default_factory=dict)  # Moodle's rows
     unplaced: dict[str, str] = field(default_factory=dict)  # a file's name -> why
+    claimants: list[str] = field(default_factory=list)  # an unplaced file may be theirs
     passed_over: dict[str, str] = field(default_factory=dict)  # why a newer attempt is not marked
     collects: list[Collect] = field(default_factory=list)  # oldest first
     seen: dict[str, list[str]] = field(default_factory=dict)  # format 1's receipts, as text
@@ -89,10 +90,6 @@ class Download:
 
 def folder(course: Course, *parts: str) -> Path:
     return course.root.joinpath("collected", *parts)
-
-
-def recall(path: Path) -> dict:
-    return json.loads(path.read_bytes()) if path.exists() else {}
 
 
 def columns(course: Course) -> dict[str, str]:

@@ -11,8 +11,8 @@ import msgspec
 from autograde import __version__
 from autograde.course import Course
 from autograde.model.marks import Mark, Result, unmarked
-from autograde.model.names import Cause, Status
-from autograde.records import hand_marks, roster
+from autograde.model.names import Cause, Flag, Status
+from autograde.records import downloads, hand_marks, roster
 from autograde.records.assignment import Item, items, released
 from autograde.records.database import connect
 from autograde.records.key import key_digest
@@ -111,6 +111,7 @@ def results(course: Course, level: str) -> list[Result]:
     """Every student who has not dropped."""
     exercises = items(course, level)
     key = key_digest(course, level)
+    download = downloads.load(course, level)
     handed_in = submissions(course, level)
     with connect(course) as db:
         before = _stored(db, level)
@@ -122,7 +123,8 @@ def results(course: Course, level: str) -> list[Result]:
         result = work.result(key)
         if student in by_hand and result.status != Status.UNGRADED:
             result = _with_entries(result, work, exercises, by_hand[student])
-        found.append(replace(result, max_score=total))
+        flags = result.flags | _flags_of(download, result)
+        found.append(replace(result, flags=flags, max_score=total))
     return found
 
 
@@ -154,6 +156,19 @@ class Work:
     @property
     def _files(self) -> str:
         return hand_marks.about_files(self.submission)
+
+
+def _flags_of(download: downloads.Download, result: Result) -> dict[Flag, str]:
+    flags = {}
+    if result.status == Status.MISSING:
+        if result.student in download.claimants:
+            flags[Flag.UNPLACED] = "A file that could not be placed may be theirs."
+        return flags
+    if why := download.passed_over.get(result.student):
+        flags[Flag.PASSED_OVER] = why.capitalize()
+    if download.receipts.get(result.student, downloads.Receipt()).draft:
+        flags[Flag.DRAFT] = "Moodle says that it was never submitted."
+    return flags
 
 
 def _stored(db: Connection, level: str) -> dict[str, Stored]:

@@ -6,12 +6,12 @@ from autograde.course import Course, CourseError
 from autograde.model.advice import command
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause, Flag, Status
-from autograde.records import assignment, columns, downloads, gradebook, policy, roster
+from autograde.records import assignment, columns, gradebook, policy, roster
 from autograde.records.policy import Lateness
 from autograde.records.roster import Student
 
 TOTAL = "total"
-BEAR_ON_TOTAL = (Flag.DRAFT, Flag.LATE_NO_TIME, Flag.NOT_MARKED)
+BEAR_ON_TOTAL = (Flag.DRAFT, Flag.LATE_NO_TIME, Flag.NOT_MARKED, Flag.UNPLACED)
 
 
 @dataclass(frozen=True)
@@ -74,12 +74,11 @@ def of(
     students = roster.everyone(course)
     maxima = assignment.maxima(course, level)
     judge = policy.lateness(course, level)
-    receipts = downloads.load(course, level).receipts
     column = columns.excusing(course, level, named)
     grades = []
     for result in results:
         grade = _earned(students[result.student], result, maxima, judge(result))
-        if receipts.get(result.student, downloads.Receipt()).draft:
+        if Flag.DRAFT in result.flags:
             grade = _as_draft(grade, course.settings.drafts.get(level))
         grades.append(_excused(grade) if column.excuses(grade.student) else grade)
     return _with_zeros(course, level, column, grades) if zeros else grades
@@ -121,13 +120,10 @@ def _part(mark: Mark | None, points: float) -> Part:
 
 
 def _as_draft(grade: Grade, decision: str | None) -> Grade:
-    if grade.status == Status.MISSING:  # it has been withdrawn since
-        return grade
     if decision == "missing":
         parts = {name: Part(None, part.max_score) for name, part in grade.parts.items()}
         return Grade(grade.student, Status.MISSING, None, parts, [Flag.DRAFT])
-    flags = list(dict.fromkeys([*grade.flags, Flag.DRAFT]))
-    return replace(grade, flags=flags, undecided_draft=decision is None)
+    return replace(grade, undecided_draft=decision is None)
 
 
 def _excused(grade: Grade) -> Grade:
@@ -140,7 +136,11 @@ def _with_zeros(
     missing = [grade.student for grade in grades if grade.status == Status.MISSING]
     if not (column.fitting or column.title):
         _check_excusals(course, level, [student for student in missing if student.excused])
-    return [replace(g, score=0) if g.status == Status.MISSING else g for g in grades]
+    return [replace(grade, score=0) if _surely_missing(grade) else grade for grade in grades]
+
+
+def _surely_missing(grade: Grade) -> bool:
+    return grade.status == Status.MISSING and Flag.UNPLACED not in grade.flags
 
 
 def _check_excusals(course: Course, level: str, students: list[Student]) -> None:

@@ -36,6 +36,9 @@ PENDING = {
 FLAGGED = {
     Flag.NOT_MARKED: Concern("Not marked: the grader failed", "grade"),
     Flag.UNREADABLE: Concern("Unreadable", advice="Ask for it again."),
+    Flag.UNPLACED: Concern("An unplaced file", "collect", "{} DOWNLOAD --assign SENDER=ID"),
+    Flag.PASSED_OVER: Concern("A newer attempt is of no use", advice="Ask for it again."),
+    Flag.DRAFT: Concern("A draft", advice="Set [drafts] in course.toml.", detailed=False),
     Flag.CLASSMATE_ID: Concern("A classmate's ID", "accept", "If it was a slip: {}", True),
     Flag.FAULT: Concern("Stopped at a limit", advice="If the work is honest, raise the limit."),
     Flag.NOTEBOOK_MISSING: Concern("A notebook is absent", advice="Ask for it."),

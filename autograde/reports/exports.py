@@ -116,6 +116,8 @@ def _unknown(given: list[Grade], fate: str) -> Iterator[str]:
 def _reasons(grade: Grade) -> list[str]:
     if grade.status == Status.UNREADABLE and Flag.NOT_MARKED in grade.flags:
         return ["unreadable (the grader failed; run `grade` again)"]
+    if grade.status == Status.MISSING and Flag.UNPLACED in grade.flags:
+        return ["missing (a file that `collect` could not place may be theirs)"]
     if grade.status != Status.GRADED:
         return [grade.status]
     reasons = list(map(for_staff, grade.causes))

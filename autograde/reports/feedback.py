@@ -25,6 +25,7 @@ TOLD_TO_STUDENTS = (  # the other flags' sentences are written for staff
     Flag.REJECTED_ID,
     Flag.OTHER_ID,
     Flag.FAULT,
+    Flag.PASSED_OVER,
     Flag.NOTEBOOK_MISSING,
 )
 DRAFT = "This is a draft that was never submitted. Your instructor will decide whether it counts."

@@ -11,7 +11,6 @@ from autograde.model.advice import command
 from autograde.records import bank, gradebook, roster
 from autograde.records.submissions import submissions
 from autograde.reports.pages import render
-from dtlesson.ids import plain_id
 
 
 @dataclass(frozen=True)
@@ -41,12 +40,11 @@ def write_key(
 
 def _subject(course: Course, level: str, typed: str) -> Subject:
     """The paper that was marked. Until there is one, the numbers of the ID that was asked for."""
-    found = roster.by_any_id(roster.everyone(course).values()).get(plain_id(typed), [])
+    student = roster.find_in(roster.by_any_id(roster.everyone(course).values()), typed)
     words = f"the ID {typed}"
-    if len(found) != 1:
+    if student is None:
         notes = [f"{typed!r} is not on the roster. These are the numbers for that very ID."]
         return Subject(typed, words, {}, notes)
-    [student] = found
     submission = submissions(course, level).get(student.id)
     stored = gradebook.stored(course, level).get(student.id)
     if submission and stored and stored.is_of(submission) and stored.result.numbers_of:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograde.course import Course, CourseError
+from autograde.intake.columns import column as column_of
 from autograde.records import columns, downloads
 from autograde.records.grades import TOTAL, Grade
 from autograde.records.roster import Student, folded
@@ -59,7 +60,9 @@ def table(
     known = [grade for grade in given if grade.final is not None]
     if lms == "moodle" and (worksheet := _worksheet(course, level, students)):
         return _filled_worksheet(worksheet, known, most, points)
-    target = _target(columns.find(course, level, column), level, lms, students, most, points)
+    target = _target(
+        _of_lms(columns.find(course, level, column), lms), level, lms, students, most, points
+    )
     senders = _canvas_senders(course) if lms == "canvas" else set()
     cells = {student.id: _cells(student, lms, senders) for student in students}
     filled = _filled(_keys(lms, students), cells, known, most, target)
@@ -126,6 +129,12 @@ def _worksheet_target(row: Cells, points: float | None) -> Target:
             "would skip numbers. Set its grade type to Point, then collect with a fresh worksheet."
         )
     return _stated("Grade", spelt, points)
+
+
+def _of_lms(found: columns.Column, lms: str) -> columns.Column:
+    """Rosters of several LMSs may each have brought a column of this title."""
+    own = {h: points for h, points in found.fitting.items() if (c := column_of(h)) and c.lms == lms}
+    return columns.Column(found.title, own or found.fitting)
 
 
 def _target(

@@ -39,7 +39,7 @@ def _ids(results: list[Result], ids: roster.Index) -> Iterator[Finding]:
     sharing = defaultdict(list)
     for result in results:
         for typed in result.decidable_ids:
-            owners = [student.id for student in ids.get(typed, [])]
+            owners = [student.id for student in roster.lookup(ids, typed)]
             if Flag.CLASSMATE_ID in result.flags and owners and result.student not in owners:
                 yield Finding(Flag.CLASSMATE_ID, [result.student, *owners], [], typed)
             if Flag.UNKNOWN_ID in result.flags and not owners:

@@ -149,7 +149,7 @@ def test_init_makes_a_private_secret_and_never_overwrites(tmp_path, dtcourse):
 @pytest.mark.parametrize(
     ("file", "text", "words"),
     [
-        ("course.toml", "format = 2", "Upgrade dtcourse"),
+        ("course.toml", "format = 3", "Upgrade dtcourse"),
         ("course.toml", "title = unquoted", "cannot be read"),
         ("course.toml", "[limits]\ntimout = 5", "timout"),
         ("course.toml", "[limits]\ntimeout = '5'", "positive number"),

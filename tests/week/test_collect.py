@@ -1,3 +1,4 @@
+import json
 import zipfile
 
 import pytest
@@ -204,12 +205,6 @@ def test_collecting_a_download_again_keeps_work_emailed_since(
         assert held(course, "11") == {NOTEBOOK: expected}
 
 
-def test_a_canvas_roster_still_names_students_for_another_lms(enrol, dtcourse, course):
-    enrol("Student,ID,SIS Login ID,Section\nMara Quill,11,mquill,A\n")
-    for lms in ("blackboard", "brightspace", "moodle"):
-        assert "mquill" in dtcourse(course, "export", LEVEL, "--format", lms).stdout
-
-
 def test_the_files_of_one_canvas_attempt_stay_together(collect, course):
     names = ["hw.ipynb", "hw-1.ipynb", "data-1.csv", "data-2.csv"]
     collect({f"q_1_{serial}_{name}": name for serial, name in enumerate(names, 10)})
@@ -285,3 +280,29 @@ def test_no_escape_code_reaches_the_terminal(enrol, collect, dtcourse, course):
     said += dtcourse(course, "roster").output
     said += collect({"s01.ipynb": "x", f"{title}.ipynb": "x", "\x9b2J.ipynb": "x"})
     assert "Mara" in said and not {"\x1b", "\x07", "\x9b"} & set(said)
+
+
+def test_work_that_collect_could_not_use_is_flagged_and_never_made_zero(
+    enrol, collect, dtcourse, course, work, graded
+):
+    enrol("id,name\ns1,Sam Lee\ns2,Sam Lee\ns3,Bo Neil\ns4,Al Absent\n")
+    collect({"Sam Lee.ipynb": work("s1"), "s3.ipynb": work("s3")})
+    collect({"s3.ipynb": work("s3")[:500]})
+    said = dtcourse(course, "grade", LEVEL).output
+    assert "An unplaced file (2)" in said and "A newer attempt is of no use (1)" in said
+    exported = dtcourse(course, "export", LEVEL, "--format", "json", "--missing-as-zero").stdout
+    assert [(entry["score"], entry["flags"]) for entry in json.loads(exported)] == [
+        (None, ["unplaced"]),
+        (None, ["unplaced"]),
+        (20, ["passed-over"]),
+        (0, []),
+    ]
+
+
+def test_an_excusal_in_the_roster_file_survives_the_export(enrol, collect, dtcourse, course, work):
+    head = 'Student,ID,SIS Login ID,Section,2-application (7)\nPoints Possible,,,,"1.000,00"\n'
+    enrol(f"{head}Mara Quill,11,mq,A,\nBo Neil,12,bo,A,EX\nAl Absent,13,al,A,\n")
+    collect({"quillmara_11_90_a.ipynb": work("mq")})
+    dtcourse(course, "grade", LEVEL)
+    exported = dtcourse(course, "export", LEVEL, "--format", "canvas", "--missing-as-zero").stdout
+    assert exported.splitlines()[2:] == ["Mara Quill,11,,mq,A,1000", "Al Absent,13,,al,A,0"]
