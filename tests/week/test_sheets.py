@@ -96,7 +96,7 @@ def test_marks_come_back_and_release_the_grade(dtcourse, course, sheet):
     entries = json.loads(dtcourse(course, "export", LEVEL, "--format", "json").stdout)
     assert [entry["pending"] for entry in entries[:4]] == [False, False, True, True]
     page = Path(dtcourse(course, "report", LEVEL).output.strip())
-    assert "2 to mark" in page.read_text("utf-8")
+    assert "2 pending" in page.read_text("utf-8")
 
 
 def test_a_sheet_reads_the_same_however_it_was_saved(dtcourse, course, sheet, tmp_path):
