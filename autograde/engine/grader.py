@@ -1,60 +1,94 @@
 """One submission's way from its files to its result, and to the folder that formgrader reads."""
 
+import errno
 import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
 from autograde.course import Course, CourseError
+from autograde.engine.doubts import Doubts
 from autograde.engine.marker import Marker
 from autograde.engine.worker import Worker, copy_files
 from autograde.intake.handin import HandIn, open_hand_in
 from autograde.intake.identity import Directory
 from autograde.intake.notebooks import Unreadable, as_notebook
 from autograde.intake.template import templates
+from autograde.model.advice import command
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
+from autograde.records import assignment
 from autograde.records.submissions import OUR_STAMP, Submission
+
+# What a handed-in file can cause by its name, as when it is also the name of a folder.
+ODD_NAME = {errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.EILSEQ}
 
 
 class Grader:
     def __init__(self, course: Course, level: str, bank: dict, directory: Directory) -> None:
-        self.course, self.level = course, level
-        self.templates, self.marker = (
-            templates(course, level),
-            _marker(course, level, bank, directory),
-        )
+        self.course = course
+        self.level = level
+        self.templates = templates(course, level)
+        self.marker = _marker(course, level, bank, directory)
+        self.doubts = Doubts(course, level, self.templates, assignment.items(course, level))
 
     def mark(self, worker: Worker, submission: Submission) -> Result:
+        """A failure of this machine stops the run. It is never a student's status."""
         folder = self.course.folder("autograded", submission.student, self.level)
-        shutil.rmtree(folder, ignore_errors=True)
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            return self._mark(worker, submission, folder)
+        except OSError as error:
+            raise CourseError(
+                f"Grading stopped at {submission.student}, and no mark was changed by that: "
+                f"{error}. Check the free space and the permissions of {folder.parents[1]} and "
+                f"of the temporary folder, then run `{command('grade', self.level)}` again."
+            ) from None
+
+    def _mark(self, worker: Worker, submission: Submission, folder: Path) -> Result:
         result = _dated(submission)
         try:
             hand_in = open_hand_in(submission.files, self.templates, worker.limits.files_mb)
-            result = self.marker.mark(worker, hand_in, result)
+            result = self.doubts.raised(self.marker.mark(worker, hand_in, result), hand_in)
             self._write(folder, hand_in)
             return result
         except Unreadable as cause:
             flags = {Flag.UNREADABLE: f"{cause}."}
-        except CourseError:
-            raise
-        except Exception as error:  # whatever it is, it must not cost the class their marks
-            flags = {
-                Flag.NOT_MARKED: f"The grader failed with {type(error).__name__}: {error}"[:300]
-            }
+        except Exception as error:  # one student's odd file must not cost the class their marks
+            if _is_ours(error, submission):
+                raise
+            why = f"The grader failed with {type(error).__name__}: {error}"
+            flags = {Flag.NOT_MARKED: why[:300]}
+        shutil.rmtree(folder, ignore_errors=True)
         return Result(result.student, Status.UNREADABLE, {}, flags, timestamp=result.timestamp)
 
     def _write(self, folder: Path, hand_in: HandIn) -> None:
-        """It appears whole or not at all."""
+        """It appears whole or not at all, and the earlier one stays until then."""
         draft = folder.with_name(f".{folder.name}.part")
         shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(parents=True)
+        try:
+            self._fill(draft, hand_in)
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _fill(self, draft: Path, hand_in: HandIn) -> None:
+        draft.mkdir()
         copy_files(hand_in.companions | self.marker.shown, draft)
         for template in self.templates:
             notebook = as_notebook(hand_in.notebooks[template.name], template)
             (draft / f"{template.name}.ipynb").write_text(json.dumps(notebook))
         (draft / OUR_STAMP).touch()
-        draft.rename(folder)
+
+
+def _is_ours(error: Exception, submission: Submission) -> bool:
+    """Whether the next student would meet it too."""
+    if not isinstance(error, OSError):
+        return isinstance(error, CourseError)
+    if isinstance(error, PermissionError | FileNotFoundError):
+        return Path(error.filename or "") not in submission.files.values()
+    return error.errno not in ODD_NAME
 
 
 def _marker(course: Course, level: str, bank: dict, directory: Directory) -> Marker:

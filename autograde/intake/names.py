@@ -1,17 +1,52 @@
 """Which names a cell defines and uses, found without running it."""
 
+import ast
 import re
 import symtable
 import warnings
+from dataclasses import dataclass
 from functools import lru_cache
 
 LONGEST_CELL = 100_000
 _MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+_TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
+_CAPTURED = re.compile(r"^([ \t]*\w+ *= *)[%!].*", re.MULTILINE)
 _DOCSTRING = re.compile(r':\s*""".*?"""', re.DOTALL)
 _TRIMMINGS = re.compile(r"#.*|\s")
 
 # Odd escapes in a student's strings are no news for the instructor.
 warnings.filterwarnings("ignore", module="<cell>")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One statement at the top level of a cell."""
+
+    node: ast.stmt
+    text: str
+
+    @property
+    def imports(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+
+@lru_cache(maxsize=1024)
+def statements(source: str) -> tuple[Statement, ...]:
+    """None at all, if the cell cannot be parsed."""
+    code = _without_magics(source)
+    try:
+        nodes = ast.parse(code, "<cell>").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ()
+    lines = code.encode().splitlines(keepends=True)
+    return tuple(Statement(node, _text_of(node, lines)) for node in nodes)
+
+
+def _text_of(node: ast.stmt, lines: list[bytes]) -> str:
+    """`ast.get_source_segment` would split the cell anew each time, and leave decorators out."""
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    *upper, last = lines[first - 1 : node.end_lineno]
+    return b"".join([*upper, last[: node.end_col_offset]])[node.col_offset :].decode()
 
 
 def syntax_error(source: str) -> SyntaxError | None:
@@ -21,7 +56,7 @@ def syntax_error(source: str) -> SyntaxError | None:
 
 def gist(source: str) -> str:
     """The code without its docstrings, comments and spacing, to tell that it is just a stub."""
-    return _TRIMMINGS.sub("", _DOCSTRING.sub(":", source[:2000]))
+    return _TRIMMINGS.sub("", _DOCSTRING.sub(":", source[:LONGEST_CELL]))
 
 
 def defined(source: str, imports: bool = True) -> set[str]:
@@ -46,8 +81,13 @@ def used(source: str) -> frozenset[str]:
 @lru_cache(maxsize=1024)
 def _symbols(source: str) -> symtable.SymbolTable | SyntaxError:
     try:
-        return symtable.symtable(_MAGIC.sub(r"\1pass", source[:LONGEST_CELL]), "<cell>", "exec")
+        return symtable.symtable(_without_magics(source), "<cell>", "exec")
     except SyntaxError as error:
         return error.with_traceback(None)
     except (ValueError, RecursionError, MemoryError):
         return SyntaxError("it cannot be parsed")
+
+
+def _without_magics(source: str) -> str:
+    code = _TIMED.sub(r"\1", source[:LONGEST_CELL])
+    return _MAGIC.sub(r"\1pass", _CAPTURED.sub(r"\1_output", code))

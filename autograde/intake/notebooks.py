@@ -1,6 +1,7 @@
 """Reading a handed-in file as a list of cells, and writing the marked notebook."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,10 @@ from autograde.intake.template import Slot, Template, grade_id
 LARGEST_MB = 100
 MOST_CELLS = 2000
 SIGNS = {b"<": "a web page", b"%PDF": "a PDF", b"PK": "a zip or an office document"}
+# Colab and Deepnote each add a cell that only links back to them.
+_BADGE = re.compile(
+    r"<a [^>]{0,200}https://(colab\.research\.google|deepnote)\.com((?!</a>).)*</a>", re.DOTALL
+)
 
 
 class Unreadable(Exception):
@@ -27,11 +32,20 @@ class Cell:
     part_of: Slot | None = None  # the answer that this further cell belongs to
     slip: str = ""  # the syntax error that it came with
     outputs: list[dict] = field(default_factory=list)
+    typed: str = ""  # its source as it was handed in
+    copy_of: Slot | None = None  # the answer whose label it bears, under another question
 
     @property
     def metadata(self) -> dict[str, Any]:
         metadata = self.original.get("metadata")
         return metadata if isinstance(metadata, dict) else {}
+
+    @property
+    def attachments(self) -> dict[str, dict]:
+        """Its pasted pictures: for each name, the data by MIME type."""
+        found = self.original.get("attachments")
+        sound = isinstance(found, dict) and all(isinstance(data, dict) for data in found.values())
+        return self.original["attachments"] if sound else {}
 
     @cached_property
     def label(self) -> str:
@@ -93,14 +107,15 @@ def _what_it_is(data: bytes, error: Exception) -> str:
 def cells_of(notebook: dict[str, Any]) -> list[Cell]:
     if len(notebook["cells"]) > MOST_CELLS:
         raise Unreadable(f"the notebook has over {MOST_CELLS} cells")
-    return [_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
+    cells = [_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
+    return [cell for cell in cells if cell.label or not _BADGE.fullmatch(cell.source.strip())]
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
     source, kind = cell.get("source", cell.get("input")) or "", cell.get("cell_type")
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
     text = text.replace("\r\n", "\n").encode(errors="replace").decode()
-    return Cell(kind if kind in ("code", "raw") else "markdown", text, cell)
+    return Cell(kind if kind in ("code", "raw") else "markdown", text, cell, typed=text)
 
 
 def as_notebook(cells: list[Cell], template: Template) -> dict[str, Any]:
@@ -109,10 +124,9 @@ def as_notebook(cells: list[Cell], template: Template) -> dict[str, Any]:
     for place, cell in enumerate(cells):
         metadata = cell.slot.cell["metadata"] if cell.slot else {}
         entry = {"cell_type": cell.kind, "id": f"cell-{place}", "metadata": metadata}
-        pictures = cell.original.get("attachments")
         if cell.kind == "code":
             entry |= {"outputs": cell.outputs, "execution_count": None}
-        elif isinstance(pictures, dict) and all(isinstance(p, dict) for p in pictures.values()):
-            entry["attachments"] = pictures
+        elif cell.attachments:
+            entry["attachments"] = cell.attachments
         written.append(entry | {"source": cell.source})
     return {"cells": written, "metadata": template.metadata, "nbformat": 4, "nbformat_minor": 5}

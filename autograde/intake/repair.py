@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from itertools import takewhile
 
-from autograde.intake import names, syntax
+from autograde.intake import layout, names, syntax
 from autograde.intake.notebooks import Cell
 from autograde.intake.order import in_working_order
 from autograde.intake.template import Slot, Template
@@ -16,7 +16,7 @@ _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
 def repair(cells: list[Cell], template: Template) -> tuple[list[Cell], list[str]]:
     """Every tracked cell comes out exactly once. Each step edits `cells` and says what it did."""
-    steps = [_recognise, _reset_locked, _retype, _join_pieces, _merge_copies]
+    steps = [_recognise, _disown_copies, _reset_locked, _retype, _join_pieces, _merge_copies]
     steps += [_mend_syntax, _find_strays, _restore]
     notes = [note for step in steps for note in step(cells, template)]
     ordered = in_working_order(cells)
@@ -30,12 +30,23 @@ def _recognise(cells: list[Cell], template: Template) -> Notes:
         cell.slot = template.by_name.get(cell.label)
     labelled = {cell.slot for cell in cells}
     for cell in (cell for cell in cells if not cell.slot):
-        slot = template.by_cell_id.get(str(cell.original.get("id")))
+        cell_id = cell.original.get("id") or cell.metadata.get("id")  # the second is Colab's
+        slot = template.by_cell_id.get(str(cell_id))
         slot = slot or template.by_text.get(cell.source.strip())
         stub = template.by_stub.get(names.gist(cell.source)) if cell.kind == "code" else None
         cell.slot = slot if slot and slot not in labelled else stub
         if cell.slot and cell.role != "free" and cell.slot not in labelled:
             yield "Some cells had lost their labels, and were recognised by id or content."
+
+
+def _disown_copies(cells: list[Cell], template: Template) -> Notes:
+    """A copy of an answer cell that was filled in under another question is not that answer."""
+    for cell, home, host in layout.copies_elsewhere(cells, template):
+        cell.slot = None
+        if not host.wanted & names.defined(cell.source):
+            cell.copy_of = home
+            cell.kind = "raw"  # if it ran, it could replace the answer that it was copied from
+        yield f"A copy of {home.name} lay under {host.name}, and was not counted as {home.name}."
 
 
 def _reset_locked(cells: list[Cell], template: Template) -> Notes:
@@ -81,7 +92,10 @@ def _join_pieces(cells: list[Cell], template: Template) -> Notes:
             text = "\n".join(cell.source for cell in run[:end])
             broken = any(names.syntax_error(cell.source) for cell in run[:end])
             if len(slots) <= 1 and broken and not names.syntax_error(text):
-                first.source, first.slot = text, next(iter(slots), None)
+                first.source = text
+                first.slot = next(iter(slots), None)
+                for piece in run[1:end]:
+                    piece.part_of = first.slot
                 del cells[place + 1 : place + end]
                 yield "A cell was split in the middle of its code, and was joined again."
                 break
@@ -114,6 +128,8 @@ def _gather(cells: list[Cell], slot: Slot, parts: list[Cell]) -> None:
     parts[0].slot = slot
     if slot.kind != "code":
         parts[0].source = "\n\n".join(part.source for part in parts)
+        pasted = {name: data for part in parts for name, data in part.attachments.items()}
+        parts[0].original = parts[0].original | {"attachments": pasted}
         cells[:] = [cell for cell in cells if cell not in parts[1:]]
 
 
@@ -137,7 +153,7 @@ def _find_strays(cells: list[Cell], template: Template) -> Notes:
             strays = _next_to(cells, slot, template)
         for place, stray in enumerate(strays):
             if stray.name:  # it is another answer too, and stays that
-                strays[place] = Cell("code", stray.source)
+                strays[place] = Cell("code", stray.source, typed=stray.source)
                 cells.insert(cells.index(stray) + 1, strays[place])
         if strays:
             if own and own.blank:
@@ -152,7 +168,7 @@ def _unfinished(cell: Cell, slot: Slot) -> bool:
 
 
 def _defines(cell: Cell, slot: Slot) -> bool:
-    if cell.name == slot.name or cell.role in ("test", "locked"):
+    if cell.name == slot.name or cell.copy_of or cell.role in ("test", "locked"):
         return False
     mentioned = any(name in cell.source for name in slot.wanted) and not cell.untouched
     return mentioned and bool(slot.wanted & names.defined(_FENCE.sub("", cell.source), False))

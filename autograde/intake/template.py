@@ -4,13 +4,30 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from autograde.course import Course, CourseError
 from autograde.intake import names
+from autograde.model.advice import command
 from autograde.records import assignment
 
 ID_CELL = "student-id"
+
+
+class _Cell(msgspec.Struct):
+    cell_type: str
+    source: str | list[str]
+    metadata: dict[str, Any]
+
+
+class _Notebook(msgspec.Struct):
+    """What a notebook of the course must have."""
+
+    cells: list[_Cell]
+    metadata: dict[str, Any]
 
 
 def dig(value: Any, *keys: str) -> Any:
@@ -34,6 +51,7 @@ class Slot:
     released: str
     source: str  # with any hidden tests
     wanted: set[str]  # the names that this answer, and no other, must define
+    solved: str  # as in the instructor's copy
 
     @cached_property
     def name(self) -> str:
@@ -55,32 +73,46 @@ class Slot:
 class Template:
     def __init__(self, name: str, released: dict, key: dict, recorded: dict) -> None:
         """`key` is the solved notebook; `recorded` has the gradebook's sources and checksums."""
-        self.name, self.metadata, self.minor = (
-            name,
-            released["metadata"],
-            released["nbformat_minor"],
-        )
-        self.slots, wanted = list[Slot](), _wanted(released["cells"], key["cells"])
-        for place, cell in enumerate(released["cells"]):
-            source = text = "".join(cell["source"])
-            if grade_id(cell) in recorded:
-                source, cell["metadata"]["nbgrader"]["checksum"] = recorded[grade_id(cell)]
-            self.slots.append(Slot(place, cell, text, source, wanted.get(grade_id(cell), set())))
+        self.name = name
+        self.metadata = released["metadata"]
+        self.slots = _slots(released["cells"], key["cells"], recorded)
+        self.answers = [s for s in self.slots if s.role == "answer" and s.name != ID_CELL]
         self.by_name = {slot.name: slot for slot in self.slots if slot.role != "free"}
         self.by_cell_id = {slot.cell["id"]: slot for slot in self.slots if "id" in slot.cell}
         texts = Counter(slot.released.strip() for slot in self.slots)
-        telling = [s for s in self.slots if s.role == "free" or texts[s.released.strip()] == 1]
+        self.repeated = {slot for slot in self.slots if texts[slot.released.strip()] > 1}
+        telling = [s for s in self.slots if s.role == "free" or s not in self.repeated]
         self.by_text = {slot.released.strip(): slot for slot in telling}
         stubs = [slot for slot in self.slots if slot.wanted & names.defined(slot.released)]
         self.by_stub = {names.gist(slot.released): slot for slot in stubs}
 
+    @cached_property
+    def takes_work(self) -> bool:
+        """False for a notebook that is only there to be read or run."""
+        return any(slot.role == "answer" or slot.points is not None for slot in self.slots)
 
-def _wanted(released: list[dict], key: list[dict]) -> dict[str, set[str]]:
+    @cached_property
+    def lines(self) -> set[str]:
+        return {line.strip() for slot in self.slots for line in slot.released.splitlines()}
+
+
+def _slots(released: list[dict], key: list[dict], recorded: dict) -> list[Slot]:
+    solved = {grade_id(cell): "".join(cell["source"]) for cell in key if grade_id(cell)}
+    wanted = _wanted(released, key, solved)
+    slots = []
+    for place, cell in enumerate(released):
+        name = grade_id(cell)
+        source = text = "".join(cell["source"])
+        if name in recorded:
+            source, cell["metadata"]["nbgrader"]["checksum"] = recorded[name]
+        slots.append(Slot(place, cell, text, source, wanted.get(name, set()), solved.get(name, "")))
+    return slots
+
+
+def _wanted(released: list[dict], key: list[dict], solved: dict[str, str]) -> dict[str, set[str]]:
     """For each code answer: what its stub defines, and what its key defines and a test uses."""
-    solved = {grade_id(cell): "".join(cell["source"]) for cell in key}
-    tested = {
-        n for cell in key if _role(cell) == "test" for n in names.used(solved[grade_id(cell)])
-    }
+    tests = ["".join(cell["source"]) for cell in key if _role(cell) == "test"]
+    tested = {name for test in tests for name in names.used(test)}
     wanted = {}
     for cell in (c for c in released if _role(c) == "answer" and c["cell_type"] == "code"):
         in_key = names.defined(solved.get(grade_id(cell), ""), imports=False) & tested
@@ -102,11 +134,21 @@ def _role(cell: dict[str, Any]) -> str:
 def templates(course: Course, level: str) -> list[Template]:
     found = []
     for name, recorded in assignment.source_cells(course, level).items():
-        paths = [course.folder(step, level, f"{name}.ipynb") for step in ("release", "source")]
-        if not all(path.exists() for path in paths):
-            raise CourseError(f"{name}.ipynb is gone from source/ or release/. Release it again.")
-        released, key = (json.loads(path.read_bytes()) for path in paths)
+        again = f"run `{command('release', level)}`"
+        key = _read(course.folder("source", level, f"{name}.ipynb"), f"Restore it, or {again}")
+        released = _read(course.folder("release", level, f"{name}.ipynb"), f"To remake it, {again}")
         if str(dig(released, "metadata", "kernelspec", "language") or "python").lower() != "python":
             raise CourseError(f"{name}.ipynb is not in Python. Use `nbgrader autograde` for it.")
         found.append(Template(name, released, key, recorded))
     return found
+
+
+def _read(path: Path, advice: str) -> dict[str, Any]:
+    try:
+        notebook = json.loads(path.read_bytes())
+        msgspec.convert(notebook, _Notebook)
+    except FileNotFoundError:
+        raise CourseError(f"{path} is gone. {advice}.") from None
+    except (ValueError, msgspec.ValidationError) as error:
+        raise CourseError(f"{path} is cut off or damaged: {error}. {advice}.") from None
+    return notebook

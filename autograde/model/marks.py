@@ -76,6 +76,7 @@ class Result:
     numbers_of: str = ""  # the ID whose numbers it was marked against
     timestamp: str | None = None  # of timestamp.txt, as "YYYY-MM-DD HH:MM:SS.ffffff" in UTC
     max_score: float = 0.0
+    missing: list[str] = field(default_factory=list)  # modules whose lack may have cost marks
 
     @property
     def score(self) -> float | None:

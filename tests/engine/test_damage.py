@@ -48,13 +48,13 @@ def test_every_listed_case_in_one_class_run(course, graded):
         "answer-below",
         "cells-",
         "metadata-",
-        "unknown-",
-        "nbformat-",
         "file-ren",
         "file-json",
     )
     assert [c.name for c in CASES if c.name.startswith(told) and not results[c.name].repairs] == []
-    assert results["entropy-prints"].repairs == []
+    for undamaged in ("entropy-prints", "unknown-kernel", "nbformat-4-0"):
+        assert results[undamaged].repairs == []
+    assert [name for name, result in results.items() if result.pending] == []
 
 
 def split_in_function(notebook, label_both=False):
@@ -233,6 +233,7 @@ def test_other_damage_costs_nothing(course, graded, monkeypatch, options):
     found = graded(course, LEVEL, "--timeout", 2, *options)
     assert {name: entry["score"] for name, entry in found.items()} == dict.fromkeys(HARMLESS, 20)
     assert not any("no-id" in entry["flags"] for entry in found.values())
+    assert not any(result.pending for result in gradebook.results(course, LEVEL))
 
 
 @pytest.mark.parametrize("strip", [False, True])
@@ -362,6 +363,7 @@ def test_random_damage_never_crashes_the_grader_or_touches_a_classmate(course, g
     together = graded(course, LEVEL, "--timeout", 1)
     assert {student: together[student] for student in honest} == alone
     assert {entry["status"] for entry in together.values()} == {"graded", "unreadable"}
+    assert [name for name, entry in together.items() if "not-marked" in entry["flags"]] == []
     dtcourse(course, "feedback", LEVEL)
     for path in sorted(course.folder("autograded").rglob("*.ipynb"))[::4]:
         nbformat.validate(nbformat.read(path, 4))
