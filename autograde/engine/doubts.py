@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from autograde.course import Course
@@ -37,6 +38,7 @@ class Doubts:
         self, course: Course, level: str, templates: list[Template], items: dict[str, Item]
     ) -> None:
         self.is_level = course.has_lesson(level)
+        self.templates = templates
         self.questions = _questions(templates, items)
         self.private = [*access.private_paths(course.private_paths), *access.SHIPPED, Path("/proc")]
         self.released = set(files_in(course.folder("release", level), []))
@@ -44,18 +46,18 @@ class Doubts:
 
     def raised(self, result: Result, work: HandIn) -> Result:
         """The result, with each mark held that the work does not explain."""
-        papers: dict[Template, Paper] = {}
+        notebooks = {template: MarkedNotebook(self, work, template) for template in self.templates}
         for name, mark in result.marks.items():
             question = self.questions.get(name)
             if question and not mark.is_full:
-                paper = papers.setdefault(question.template, Paper(self, work, question.template))
-                result = _with_obstacles(result, name, paper.obstacles_to(question, mark))
-                result = _with_strays(result, name, paper.strays_for(question))
-                result = _with_pictures(result, name, paper.pasted_in(question))
+                notebook = notebooks[question.template]
+                result = _with_obstacles(result, name, notebook.obstacles_to(question, mark))
+                result = _with_strays(result, name, notebook.strays_for(question))
+                result = _with_pictures(result, name, notebook.pasted_in(question))
         return _flagged(result)
 
 
-class Paper:
+class MarkedNotebook:
     """One notebook of one student, after it ran. Nothing is worked out until a mark needs it."""
 
     def __init__(self, doubts: Doubts, work: HandIn, template: Template) -> None:
@@ -65,9 +67,7 @@ class Paper:
         self.cells = work.notebooks[template.name]
 
     def obstacles_to(self, question: Question, mark: Mark) -> set[Obstacle]:
-        found = set(self._met.get(question.graded, ()))
-        if mark.failure:
-            found |= self._obstacles.in_text(str(mark.failure.get("got")))
+        found = self._met.get(question.graded, set()) | self._met_when_called(question, mark)
         if not found or mark.mistake == "ready-made":
             return set()
         empty = [blanks.is_empty(slot, self._own(slot)) for slot in question.answers]
@@ -79,6 +79,16 @@ class Paper:
     def pasted_in(self, question: Question) -> list[str]:
         written = [slot for slot in question.answers if slot.kind != "code"]
         return [data for slot in written for cell in self._own(slot) for data in pictures_in(cell)]
+
+    def _met_when_called(self, question: Question, mark: Mark) -> set[Obstacle]:
+        """Only the first, since a function could spell out hidden inputs in a series of errors."""
+        errors = [e for slot in question.answers for c in self._own(slot) for e in c.call_errors]
+        if mark.failure:
+            errors.append(str(mark.failure.get("got")))
+        found = (
+            obstacle for error in errors for obstacle in sorted(self._obstacles.in_text(error))
+        )
+        return set(islice(found, 1))
 
     def _strays(self, slot: Slot, question: Question) -> list[Stray]:
         filled = blanks.filled(slot, self._own(slot))

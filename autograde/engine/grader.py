@@ -18,6 +18,7 @@ from autograde.model.advice import command
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
 from autograde.records import assignment
+from autograde.records.key import key_digest
 from autograde.records.submissions import OUR_STAMP, Submission
 
 # What a handed-in file can cause by its name, as when it is also the name of a folder.
@@ -29,6 +30,7 @@ class Grader:
         self.course = course
         self.level = level
         self.templates = templates(course, level)
+        self.key = key_digest(course, level)
         self.marker = _marker(course, level, bank, directory)
         self.doubts = Doubts(course, level, self.templates, assignment.items(course, level))
 
@@ -50,7 +52,7 @@ class Grader:
         try:
             hand_in = open_hand_in(submission.files, self.templates, worker.limits.files_mb)
             result = self.doubts.raised(self.marker.mark(worker, hand_in, result), hand_in)
-            self._write(folder, hand_in)
+            self._write(folder, hand_in, submission.digest + self.key)
             return result
         except Unreadable as cause:
             flags = {Flag.UNREADABLE: f"{cause}."}
@@ -62,12 +64,13 @@ class Grader:
         shutil.rmtree(folder, ignore_errors=True)
         return Result(result.student, Status.UNREADABLE, {}, flags, timestamp=result.timestamp)
 
-    def _write(self, folder: Path, hand_in: HandIn) -> None:
+    def _write(self, folder: Path, hand_in: HandIn, stamp: str) -> None:
         """It appears whole or not at all, and the earlier one stays until then."""
         draft = folder.with_name(f".{folder.name}.part")
         shutil.rmtree(draft, ignore_errors=True)
         try:
             self._fill(draft, hand_in)
+            (draft / OUR_STAMP).write_text(stamp)
             shutil.rmtree(folder, ignore_errors=True)
             draft.rename(folder)
         finally:
@@ -79,7 +82,6 @@ class Grader:
         for template in self.templates:
             notebook = as_notebook(hand_in.notebooks[template.name], template)
             (draft / f"{template.name}.ipynb").write_text(json.dumps(notebook))
-        (draft / OUR_STAMP).touch()
 
 
 def _is_ours(error: Exception, submission: Submission) -> bool:

@@ -21,7 +21,7 @@ NETWORK = "the network, or memory shared between processes,"
 OUR_PACKAGES = {*STUDENT_PACKAGES, "autograde", "solutions"}
 # The second and third forms are how pandas asks for a package.
 _MISSING = re.compile(
-    r"(?:No module named '|Missing optional dependency '|`Import )(\w[\w.]{0,80})['`](?!; ')"
+    r"(?:No module named '|Missing optional dependency '|`Import )(\w[\w.]{0,39})['`](?!; ')"
 )
 _OWN_NAME = re.compile(
     r"my(?!sql|py).*|.*(helper|function|homework|solution|answer)s?\d*|(\w+_)?(utils?|tools|funcs)"
@@ -32,6 +32,7 @@ _FILE_REFUSED = re.compile(r"\[Errno (?:1|13)\] [\w ]+: b?['\"]([^'\"\n]+)(['\"]
 _CALL_REFUSED = re.compile(
     r"\[Errno (1|13|-2|-3)\] |Max retries exceeded with url|Failed to establish a new connection"
 )
+_PRINTED_ERROR = re.compile(r"\b\w{1,40}Error: .*")
 _RAISED_BY_HAND = re.compile(r"\b(Permission|OS)Error\(\s*(1\b|13\b|errno\.|f?['\"]\[Errno)")
 
 
@@ -61,12 +62,13 @@ class Obstacles:
 
     def in_cell(self, cell: Cell) -> set[Obstacle]:
         """A test may print an error rather than raise it, as unittest does."""
-        printed = [item.get("text", "") for item in cell.outputs if cell.role == "test"]
+        streams = [item.get("text", "") for item in cell.outputs if cell.role == "test"]
+        printed = _PRINTED_ERROR.findall("\n".join(streams))
         return {obstacle for text in cell.errors + printed for obstacle in self.in_text(text)}
 
     def on_import(self, module: str) -> set[Obstacle]:
         """For an import that may not have been reached, or whose error a test has caught."""
-        beside = any(re.match(rf"{module}(\.py$|/)", name) for name in self.files)
+        beside = any(re.search(rf"(^|/){module}(\.py$|/)", name) for name in self.files)
         if beside or f"{module}.py" in self._code(ours=False) or _is_installed(module):
             return set()
         return set(filter(None, [self._missing(module)]))
@@ -100,8 +102,14 @@ class Obstacles:
             return None
         if self._is_private(name, whole) and name not in self._code(ours=True):
             return None
-        what = NETWORK if name.startswith("/psm_") else f"the outside file {name[:100]}"
-        return Obstacle(Cause.DENIED, name, REFUSED.format(what))
+        return Obstacle(Cause.DENIED, name, REFUSED.format(self._described(name)))
+
+    def _described(self, path: str) -> str:
+        """Feedback repeats a path only if the student typed it: it could hold a hidden input."""
+        if path.startswith("/psm_"):
+            return NETWORK
+        is_typed = any(path in cell.typed for cell in self.cells)
+        return f"the outside file {path[:200]}" if is_typed else "a file outside its folder"
 
     def _is_private(self, name: str, whole: bool) -> bool:
         """A long message is cut short, and then only the start of the path is known."""

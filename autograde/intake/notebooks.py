@@ -32,6 +32,7 @@ class Cell:
     part_of: Slot | None = None  # the answer that this further cell belongs to
     slip: str = ""  # the syntax error that it came with
     outputs: list[dict] = field(default_factory=list)
+    call_errors: list[str] = field(default_factory=list)  # what its function raised when tried
     typed: str = ""  # its source as it was handed in
     copy_of: Slot | None = None  # the answer whose label it bears, under another question
 

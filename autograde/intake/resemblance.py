@@ -26,6 +26,7 @@ _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?")
 _CODE = re.compile(r"\b(def|return|lambda)\b.|\w[(\[]|=")
 _COMMENT = re.compile(r"#+(.*)")
 _SWITCHED_OFF = re.compile(r"\s*(import .*|from \S+ import .*|(?!print)[\w.]+\(.*\)\s*)")
+_STARTS_AS_SCRATCH = re.compile(r"\s*([\w.]+ ?[(\[]|(for|while|if|import|from|print|pip)\b)")
 _ANSWER_NAME = re.compile(r"ans|result|solution|^q_?\d", re.IGNORECASE)
 
 
@@ -68,7 +69,8 @@ def text_could_be(text: str, slot: Slot) -> bool:
 def code_could_be(code: str, slot: Slot) -> bool:
     """From its text alone. What it showed when it ran may speak for it too: see `shown_number`."""
     if names.syntax_error(code):  # words in a code cell, or a try at a function
-        return text_could_be(code, slot) and (not _CODE.search(code) or "def " in code)
+        is_a_slip = _STARTS_AS_SCRATCH.match(code) and len(_words(code)) < SENTENCE
+        return text_could_be(code, slot) and not is_a_slip
     statements = [s for s in names.statements(code) if not _is_preamble(s)]
     working = [s for s in statements if not (isinstance(s.node, ast.Expr) and _literal(s))]
     said = "\n".join([*comments_in(code, slot), *(_literal(s) for s in statements)])
@@ -80,9 +82,9 @@ def code_could_be(code: str, slot: Slot) -> bool:
 
 
 def comments_in(code: str, slot: Slot) -> list[str]:
-    """Less the lines of code that were switched off, unless code is what was asked for."""
+    """Less the lines of code that were switched off, unless they could be the answer."""
     comments = _COMMENT.findall(code)
-    if form_of(slot) in (Form.FUNCTION, Form.CODE):
+    if form_of(slot) == Form.CODE:
         return comments
     return [comment for comment in comments if not _SWITCHED_OFF.fullmatch(comment)]
 
@@ -114,7 +116,8 @@ def _statement_could_be(statement: Statement, slot: Slot) -> bool:
     if any(_is_answer_name(name, slot) for name in names.defined(statement.text)):
         return form != Form.WRITTEN or bool(value)
     if form == Form.OPTION:
-        return bool(re.fullmatch(r"\(?[a-hA-H]\)?", value or statement.text)) or "\n" in value
+        is_tree = "\n" in value or isinstance(getattr(statement.node, "value", None), ast.Dict)
+        return is_tree or bool(re.fullmatch(r"\(?[a-hA-H]\)?", value or statement.text))
     return form == Form.NUMBER and bool(re.fullmatch(r"-?\d*[.,]\d{3,}", value))
 
 

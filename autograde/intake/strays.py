@@ -91,10 +91,12 @@ class Search:
         """Whether it differs from the course's only since it is from an earlier release."""
         if cell.role in ("test", "locked"):
             return _fits_its_checksum(cell)
-        if cell.metadata.get("editable") is False and not cell.copy_of:
+        if cell.role != "added" or cell.copy_of:
+            return False
+        if cell.metadata.get("editable") is False:  # our prose, unless words were added to it
             texts = [slot.released.strip() for slot in self.template.slots]
             return not any(text and text in cell.typed for text in texts)
-        return cell.role == "added" and cell.label.startswith("lesson-")
+        return cell.label.startswith("lesson-")
 
     def _could_be(self, cell: Cell, slot: Slot) -> bool:
         text = self._added_to(cell)

@@ -19,6 +19,8 @@ from engine.plain_lab import (
     tracked,
 )
 from engine.scratch_work import with_scratch
+from nbformat import from_dict
+from nbgrader.utils import compute_checksum
 from notebook_edits import add_after, cell_of, new_cell, place_of, rewrite, source_of
 
 from autograde.model.names import Cause, Flag
@@ -80,6 +82,7 @@ STRAY = {
     "printed": (WRITTEN, under(WRITTEN, f'print("{REASON}")'), REASON),
     "assigned": (WRITTEN, under(WRITTEN, 'answer = "It is concave."'), "concave"),
     "prose-as-code": (WRITTEN, under(WRITTEN, REASON), REASON),
+    "sum-as-code": (WRITTEN, under(WRITTEN, "gain = curve - chord so never below 0"), "never"),
     "above-the-stub": (WRITTEN, under(f"{WRITTEN}-question", REASON, "markdown"), REASON),
     "in-the-question": (WRITTEN, appended(f"{WRITTEN}-question", REASON), REASON),
     "at-the-end": (WRITTEN, under("summary-question", f"Answer: {REASON}", "markdown"), REASON),
@@ -89,6 +92,7 @@ STRAY = {
     "sum": (NUMBER, under(f"{NUMBER}-test", "0.247 / 0.6"), "0.247 / 0.6"),
     "print": (NUMBER, under(NUMBER, "r = 0.247 / 0.6\nprint('Ratio:', r)"), "print("),
     "other-name": (NUMBER, under(NUMBER, "ratio = 0.247 / 0.6"), "ratio = "),
+    "outline": (CHOICE, under(CHOICE, "Wind = Weak: Yes\nWind = Strong: No"), "Strong"),
     "letter": (CHOICE, under(CHOICE, '"b"'), '"b"'),
     "in-the-test": (NUMBER, appended(f"{NUMBER}-test", "0.247 / 0.6"), "0.247"),
     "in-the-check": (CHOICE, replaced(f"{CHOICE}-test", f'lesson.check("{CHOICE}", "b")'), '"b"'),
@@ -132,6 +136,8 @@ NO_ANSWER = {
     "table": (NUMBER, under(NUMBER, "datasets.play_tennis().head()")),
     "neighbour": (NUMBER, under("number-id-column-test", "0.247 / 0.6")),
     "tries-another": (FUNCTION, under(FUNCTION, 'split_info(datasets.play_tennis(), "Wind")')),
+    "switched-off": (FUNCTION, under(FUNCTION, "# help(np.log2)")),
+    "slip": (NUMBER, under(NUMBER, "print(entropy([1, 2]")),
     "plots": (WRITTEN, under(WRITTEN, "# try it\nx = np.linspace(0, 1)")),
 }
 
@@ -196,6 +202,16 @@ def test_a_copy_neither_earns_for_its_original_nor_is_lost(make_course, dtcourse
     results = results_of(course, dtcourse, LEVEL, work)
     assert results["inflates"].marks["choice-undefined"].score == 0
     assert (short_of_full(results["certain"]), held(results["certain"])) == (set(), {})
+
+
+def test_a_question_that_was_reworded_since_is_not_the_students_work(make_course, dtcourse):
+    course = make_course(LEVEL)
+    notebook = without(Simulator(course, LEVEL), "early", WRITTEN)
+    question = cell_of(notebook, f"{WRITTEN}-question")
+    question["source"] = "Say in your own words why the gain is never below 0."
+    question["metadata"]["nbgrader"]["checksum"] = compute_checksum(from_dict(question))
+    mark = results_of(course, dtcourse, LEVEL, {"early": notebook})["early"].marks[WRITTEN]
+    assert (mark.score, mark.pending) == (0, False)
 
 
 def test_other_files_may_hold_what_the_notebook_lacks(make_course, dtcourse):

@@ -8,7 +8,6 @@ from engine.plain_lab import (
     LAB,
     as_files,
     as_saved_by_colab,
-    held,
     lab_cells,
     release_lab,
     released_lab,
@@ -76,7 +75,7 @@ EDITORS = [colab, vs_code, classic, kaggle, deepnote, conda]
 
 
 def listed(results):
-    return {name: (r.repairs, r.flags, held(r)) for name, r in results.items()}
+    return {name: (r.repairs, r.flags, r.pending) for name, r in results.items()}
 
 
 def test_a_level_saved_by_any_editor_has_nothing_listed(course, dtcourse):
@@ -87,7 +86,7 @@ def test_a_level_saved_by_any_editor_has_nothing_listed(course, dtcourse):
         for save in EDITORS
     }
     results = results_of(course, dtcourse, LEVEL, work)
-    assert listed(results) == dict.fromkeys(work, ([], {}, {}))
+    assert listed(results) == dict.fromkeys(work, ([], {}, False))
     assert len({result.score for result in results.values()}) == 1
 
 
@@ -104,8 +103,8 @@ def test_a_plain_assignment_and_its_notebook_of_locked_cells_have_nothing_listed
     only_intro = {"only-intro": as_files(released_lab(course, "intro"), "intro")}
     results = results_of(course, dtcourse, LAB, work | only_intro)
     assert results.pop("only-intro").status == "unreadable"
-    assert listed(results) == dict.fromkeys(work, ([], {}, {}))
-    assert {(result.score, result.pending) for result in results.values()} == {(3, False)}
+    assert listed(results) == dict.fromkeys(work, ([], {}, False))
+    assert {result.score for result in results.values()} == {3}
 
 
 @pytest.mark.parametrize("step", ["source", "release"])
