@@ -83,7 +83,7 @@ class MarkedNotebook:
     def _met_when_called(self, question: Question, mark: Mark) -> set[Obstacle]:
         """Only the first, since a function could spell out hidden inputs in a series of errors."""
         errors = [e for slot in question.answers for c in self._own(slot) for e in c.call_errors]
-        if mark.failure:
+        if mark.failure and not errors:
             errors.append(str(mark.failure.get("got")))
         found = (
             obstacle for error in errors for obstacle in sorted(self._obstacles.in_text(error))

@@ -1,12 +1,11 @@
-"""A small plain assignment, and a class that hands in edited copies of it."""
+"""A small plain assignment, and copies of it as students hand them in."""
 
 import copy
 import json
 
-from notebook_edits import hand_in, new_cell, rewrite
+from notebook_edits import new_cell, rewrite
 
 from autograde.course import Course
-from autograde.records import gradebook
 
 LAB = "lab"
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -74,20 +73,6 @@ def solved_lab(course, but=(), **answers):
 
 def as_files(notebook, name=LAB):
     return {f"{name}.ipynb": json.dumps(notebook).encode()}
-
-
-def results_of(course, dtcourse, level, class_files):
-    """Hand in a notebook, or files, for each student, and grade them all at once."""
-    for student, work in class_files.items():
-        hand_in(course, student, as_files(work, level) if "cells" in work else work, level)
-    dtcourse(course, "grade", level)
-    return {result.student: result for result in gradebook.results(course, level)}
-
-
-def held(result):
-    """The cause of each pending mark, other than that a person is to mark it."""
-    causes = {name: mark.awaits.cause for name, mark in result.marks.items() if mark.awaits}
-    return {name: cause for name, cause in causes.items() if cause != "to-mark"}
 
 
 def as_saved_by_colab(notebook):

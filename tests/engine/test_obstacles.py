@@ -3,7 +3,8 @@
 import socket
 
 import pytest
-from engine.plain_lab import LAB, as_files, held, lab_cells, release_lab, results_of, solved_lab
+from engine.class_runs import held, results_of
+from engine.plain_lab import LAB, as_files, lab_cells, release_lab, solved_lab
 from notebook_edits import LEVEL, add_after, rewrite, source_of
 
 from autograde.model.names import Cause, Flag

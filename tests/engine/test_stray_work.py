@@ -6,15 +6,14 @@ from random import Random
 
 import openpyxl
 import pytest
+from engine.class_runs import held, results_of
 from engine.plain_lab import (
     LAB,
     as_files,
     as_saved_by_colab,
-    held,
     lab_cells,
     release_lab,
     released_lab,
-    results_of,
     solved_lab,
     tracked,
 )

@@ -4,6 +4,7 @@ import errno
 import shutil
 
 import pytest
+from engine.class_runs import results_of
 from engine.plain_lab import (
     LAB,
     as_files,
@@ -11,7 +12,6 @@ from engine.plain_lab import (
     lab_cells,
     release_lab,
     released_lab,
-    results_of,
     solved_lab,
     tracked,
 )
