@@ -83,6 +83,7 @@ class Result:
     comments: list[str] = field(default_factory=list)  # a marker's, on no one exercise
     timestamp: str | None = None  # of timestamp.txt, as "YYYY-MM-DD HH:MM:SS.ffffff" in UTC
     max_score: float = 0.0
+    missing: list[str] = field(default_factory=list)  # modules whose lack may have cost marks
 
     @property
     def score(self) -> float | None:
