@@ -1,6 +1,8 @@
 """Inputs and results of a function as plain JSON, and whether two results agree."""
 
 import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
@@ -10,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 TOLERANCE = 1e-4
+LARGEST_ARRAY = 100_000  # items
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,17 @@ def pack(value: Any) -> Any:
             int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
         )
     if isinstance(value, dict):
-        return ["dict", *([pack(key), pack(item)] for key, item in value.items())]
+        kind = "Counter" if isinstance(value, Counter) else "dict"
+        return [kind, *([pack(key), pack(item)] for key, item in value.items())]
     if isinstance(value, list | tuple):
         return ["list" if isinstance(value, list) else "tuple", *map(pack, value)]
+    if isinstance(value, set | frozenset):  # sorted, since a set's order changes from run to run
+        kind = "set" if isinstance(value, set) else "frozenset"
+        return [kind, *sorted(map(pack, value), key=repr)]
+    if isinstance(value, range):
+        return ["range", value.start, value.stop, value.step]
+    if type(value) is np.ndarray and value.size <= LARGEST_ARRAY and _is_plain(value.dtype):
+        return ["array", str(value.dtype), pack(value.shape), *map(pack, value.ravel().tolist())]
     if isinstance(value, pd.Series):
         return ["series", pack(value.tolist()), pack(value.index.tolist())]
     if isinstance(value, pd.DataFrame):
@@ -66,9 +77,24 @@ def pack(value: Any) -> Any:
     return ["other", f"an object of type {type(value).__name__}"]
 
 
+def _is_plain(dtype: np.dtype) -> bool:
+    """Truth values, numbers, short texts or objects."""
+    return dtype.kind in "biufUO" and dtype.itemsize <= 1024
+
+
+def _array(dtype: str, shape: tuple, *items: Any) -> np.ndarray:
+    if not _is_plain(np.dtype(dtype)):  # a student's code may have forged it
+        raise ValueError(f"an array cannot be of type {dtype}")
+    return np.fromiter(items, dtype, len(items)).reshape(shape)
+
+
 _PLAIN: dict[str, Any] = {
     "list": lambda *items: list(items),
     "tuple": lambda *items: items,
+    "set": lambda *items: set(items),
+    "frozenset": lambda *items: frozenset(items),
+    "range": range,
+    "array": _array,
     "other": Other,
 }
 _TRUSTED = _PLAIN | {"series": pd.Series, "table": pd.DataFrame, "AnyOf": AnyOf, "Between": Between}
@@ -79,15 +105,35 @@ def unpack(packed: Any, trusted: bool = True) -> Any:
     if not isinstance(packed, list):
         return packed
     kind, *parts = packed
-    if kind == "dict":
-        return {unpack(key, trusted): unpack(item, trusted) for key, item in parts}
+    if kind in ("dict", "Counter"):
+        items = {unpack(key, trusted): unpack(item, trusted) for key, item in parts}
+        return Counter(items) if kind == "Counter" else items
     if not trusted and kind not in _PLAIN:
         return Other(f"a whole {kind}")
     return _TRUSTED[kind](*(unpack(part, trusted) for part in parts))
 
 
+def unsendable(packed: Any, as_result: bool = False) -> Iterator[str]:
+    """The parts of a packed value that do not reach a student's function, or return from it."""
+    if not isinstance(packed, list):
+        return
+    kind, *parts = packed
+    if kind == "other":
+        yield parts[0]
+    elif as_result and kind in ("series", "table"):
+        yield f"a pandas {kind}"
+    if kind in ("dict", "Counter"):
+        parts = [part for pair in parts for part in pair]
+    for part in parts:
+        yield from unsendable(part, as_result)
+
+
 def literal(packed: Any) -> str:
     """An expression that rebuilds a packed input; a table has one column a line."""
+    if isinstance(packed, list) and packed[0] == "array":
+        array = unpack(packed)
+        shaped = "" if array.size else f".reshape{array.shape}"
+        return f"np.array({array.tolist()}, dtype={packed[1]!r}){shaped}"
     if not isinstance(packed, list) or packed[0] not in ("series", "table"):
         return repr(unpack(packed))
     values, index = map(unpack, packed[1:])
@@ -96,6 +142,17 @@ def literal(packed: Any) -> str:
         return f"pd.Series({values}{rest})"
     columns = "".join(f"    {name!r}: {column},\n" for name, column in values.items())
     return f"pd.DataFrame({{\n{columns}}}{rest})"
+
+
+_Row = list | tuple | range | np.ndarray
+
+
+def _items(row: _Row) -> Any:
+    return row.tolist() if isinstance(row, np.ndarray) else row
+
+
+def _covers(got: set | frozenset, expected: set | frozenset) -> bool:
+    return all(any(same(item, wanted) for item in got) for wanted in expected)
 
 
 def same(got: Any, expected: Any) -> bool:
@@ -108,9 +165,12 @@ def same(got: Any, expected: Any) -> bool:
     if isinstance(expected, dict):
         alike = isinstance(got, dict) and got.keys() == expected.keys()
         return alike and all(same(got[key], expected[key]) for key in expected)
-    if isinstance(expected, list | tuple):
-        alike = isinstance(got, list | tuple) and len(got) == len(expected)
-        return alike and all(map(same, got, expected))
+    if isinstance(expected, _Row):
+        alike = isinstance(got, _Row) and len(got) == len(expected)
+        return alike and all(map(same, _items(got), _items(expected)))
+    if isinstance(expected, set | frozenset):
+        alike = isinstance(got, set | frozenset) and len(got) == len(expected)
+        return alike and _covers(got, expected)
     if is_number and isinstance(expected, int | float):
         both_nan = math.isnan(got) and math.isnan(expected)
         return both_nan or math.isclose(got, expected, abs_tol=TOLERANCE)

@@ -11,9 +11,10 @@ from pathlib import Path
 import nbclient
 import nbformat
 
+from autograde.build.draft import write_notebook
 from autograde.build.level import load
 from autograde.build.notebook import answered, variant_for
-from autograde.build.release import release, write_notebook
+from autograde.build.release import release
 from autograde.build.start import create
 from autograde.course import Course
 from autograde.intake.template import grade_id

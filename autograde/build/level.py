@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
+from autograde.build.reads import unnoted
 from autograde.course import Course, CourseError
 from autograde.exercises import Exercise
-from autograde.records.bank import source_digest
+from autograde.records.fingerprints import digest, files_under
 
 MARKER = re.compile(r"^\{\{\s*([\w-]+)(?:\s+(practice|graded))?\s*\}\}[ \t]*$", re.MULTILINE)
 FIXTURES = ("start", "flashcards", "finish")
@@ -26,6 +27,13 @@ class Level:
     exercises: dict[str, Exercise]  # in the order of the lesson
     graded: dict[str, Exercise]
     unplaced: list[str]  # declared, but not in the lesson
+    package: str = ""  # the name under which `solutions` was imported
+
+    @property
+    def modules(self) -> list[Path]:
+        """The files of `solutions` that have been imported for this level so far."""
+        files = (getattr(sys.modules[name], "__file__", None) for name in _imported(self.package))
+        return [Path(file) for file in files if file]
 
     @property
     def title(self) -> str:
@@ -33,19 +41,24 @@ class Level:
         return heading[1].strip() if heading else self.name
 
 
-def load(course: Course, name: str) -> Level:
+def load(course: Course, name: str, afresh: bool = False) -> Level:
+    """With `afresh`, its modules run again even if this process has imported them."""
     folder = course.root / "solutions" / name
     try:
         lesson = (folder / "lesson.md").read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise CourseError(f"{folder / 'lesson.md'} is not UTF-8. Save it as UTF-8.") from None
+    package = _package_name(course, name)
+    for module in _imported(package) if afresh else []:
+        del sys.modules[module]
     with blaming(f"{folder / 'exercises.py'} cannot be loaded"):
-        declared = _declared(_import(course, name))
+        declared = _declared(_import(course, name, package))
     markers = [(word, half) for word, half in MARKER.findall(lesson) if word not in FIXTURES]
     _check_markers(folder, lesson, markers, declared)
     placed = {word: declared[word] for word, _ in markers}
     graded = {w: placed[w] for w, half in markers if half != "practice" and placed[w].points}
-    return Level(name, folder, lesson, placed, graded, [w for w in declared if w not in placed])
+    unplaced = [word for word in declared if word not in placed]
+    return Level(name, folder, lesson, placed, graded, unplaced, package)
 
 
 @contextlib.contextmanager
@@ -62,9 +75,19 @@ def blaming(subject: str) -> Iterator[None]:
         raise CourseError(f"{subject}: {type(error).__name__}: {error}{where}") from error
 
 
-def _import(course: Course, level: str) -> ModuleType:
-    # Named by content, so that two courses, or two edits of one, never share modules.
-    name = f"solutions_{source_digest(course, level, '*.py')[:8]}_{abs(hash(course.root))}"
+def _package_name(course: Course, level: str) -> str:
+    """Two courses, two levels, or two edits of one level never share modules."""
+    with unnoted():
+        stats = [path.stat() for path in files_under(course.root / "solutions").values()]
+    stamps = [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
+    return f"solutions_{digest([str(course.root), level, stamps])[:16]}"
+
+
+def _imported(package: str) -> list[str]:
+    return [name for name in list(sys.modules) if name.partition(".")[0] == package]
+
+
+def _import(course: Course, level: str, name: str) -> ModuleType:
     package = sys.modules.setdefault(name, ModuleType(name))
     package.__path__ = [str(course.root / "solutions")]
     importlib.invalidate_caches()

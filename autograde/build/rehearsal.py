@@ -9,6 +9,7 @@ from autograde.course import CourseError
 from autograde.engine.events import outputs_in
 from autograde.engine.levels import LevelMarker
 from autograde.engine.worker import Worker
+from autograde.exercises import Function
 from autograde.intake.handin import HandIn
 from autograde.intake.notebooks import cells_of
 from autograde.intake.repair import repair
@@ -35,8 +36,17 @@ def _check_key(level: Level, result: Result) -> None:
             why = mark.failure or mark.message or [p for p in mark.parts if p["credit"] < 1]
             raise CourseError(
                 f"The key fails its own test: {name} earns {mark.score:g} of {mark.max_score:g}. "
-                f"{why}\nMend it under {level.folder.parent}. Nothing was released."
+                f"{why}\n{_advice(level, name)} Nothing was released."
             )
+
+
+def _advice(level: Level, name: str) -> str:
+    exercise = level.graded[name]
+    above = list(level.graded)[: list(level.graded).index(name)]
+    for earlier in exercise.after if isinstance(exercise, Function) else []:
+        if earlier.id not in above:
+            return f"{earlier.id} is not graded above it: place it there, or take it out of after=."
+    return f"Mend it under {level.folder.parent}."
 
 
 def _run_lesson(level: Level, worker: Worker, blank: dict, files: dict) -> dict[str, list]:

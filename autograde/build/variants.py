@@ -6,10 +6,14 @@ from collections import Counter
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from autograde.build.level import Level, blaming
+from autograde.build.stand_ins import add_stand_ins
 from autograde.course import FORMAT, CourseError
 from autograde.exercises import Exercise
 from autograde.exercises.exercise import Numbers, Variant
+from autograde.records.fingerprints import digest
 from dtlesson.verdicts import ROUNDED_EARLY, TREE_HINTS
 
 MOST_DRAWS = 20_000
@@ -28,6 +32,7 @@ def build_bank(level: Level, secret: str, released: dict[str, Any]) -> dict[str,
         graded = [exercise for exercise in group if exercise.id in level.graded]
         rows = _graded(owner, graded, random, kept, practice) if graded else []
         entries |= {e.id: _entry(e, owner, practice, rows if e in graded else []) for e in group}
+    add_stand_ins(level, entries)
     return {
         "format": FORMAT,
         "title": level.title,
@@ -36,6 +41,10 @@ def build_bank(level: Level, secret: str, released: dict[str, Any]) -> dict[str,
         "exercises": {name: entries[name] for name in level.exercises},
         "hints": _hints(level, entries),
     }
+
+
+def numbers_digest(bank: dict[str, Any]) -> str:
+    return digest([bank["salt"], bank["frozen"]])
 
 
 def for_students(level: Level, bank: dict[str, Any]) -> dict[str, Any]:
@@ -81,12 +90,25 @@ def _graded(
 ) -> list[Row]:
     if "graded" in kept:
         rows = [_released_row(group, numbers) for numbers in kept["graded"]]
+        _refuse_leniency(group, rows, droppable=0)  # students may have any of them
     else:
         practised = {e.id: set(map(e.likeness, practice[e.id])) for e in group}
         fewest = min(owner.fewest_variants, owner.variants)
         rows = _draw(owner, group, random, owner.variants, fewest, set(), practised)
     kept["graded"] = [row[group[0].id]["numbers"] for row in rows]
     return rows
+
+
+def _refuse_leniency(group: list[Exercise], rows: list[Row], droppable: float) -> None:
+    """A rare lenient variant is dropped, but only this share of them."""
+    for exercise in group:
+        variants = [row[exercise.id] for row in rows]
+        lenient = [variant for variant in variants if exercise.leniency([variant])]
+        if len(lenient) > droppable * len(variants):
+            raise CourseError(
+                f"In {len(lenient)} of {len(variants)} variants of {exercise.id}, "
+                f"{exercise.leniency(lenient)}. Released numbers stay as they are."
+            )
 
 
 def _draw(
@@ -98,7 +120,10 @@ def _draw(
     seen: set,
     practised: dict,
 ) -> list[Row]:
-    rows, refusals, last_new = list[Row](), Counter[str](), 0
+    rows: list[Row] = []
+    drawn: list[Row] = []
+    refusals = Counter[str]()
+    last_new = 0
     for tries in range(MOST_DRAWS):
         if len(rows) == wanted or tries - last_new > PATIENCE:
             break
@@ -108,17 +133,21 @@ def _draw(
                 continue
         seen.add(_text(numbers))
         row = _row(group, numbers)
+        drawn.append(row)
         if refusal := _refusal(group, row, practised):
             refusals[refusal] += 1
         else:
-            rows, last_new = [*rows, row], tries
+            rows.append(row)
+            last_new = tries
+    _refuse_leniency(group, drawn, droppable=0.25)
     if len(rows) < fewest:
         reasons = "".join(f"\n  {n} dropped: {why}" for why, n in refusals.most_common(4))
         raise CourseError(
             f"Too few variants of {owner.id} survive: {len(rows)} "
             f"{'graded' if practised else 'practice'} ones, and it needs {fewest}. Its draw gave "
             f"{len(seen)} different sets of numbers.{reasons}\n"
-            "Draw from a wider range, or let a mistake return None where it cannot be told apart."
+            "Mend that, draw from a wider range, or let a mistake return None where it cannot "
+            "be told apart."
         )
     return rows
 
@@ -152,7 +181,14 @@ def _released_row(group: list[Exercise], numbers: Numbers) -> Row:
 
 
 def _text(value: Any) -> str:
-    return json.dumps(value, default=lambda scalar: scalar.item())
+    return json.dumps(value, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    """numpy's numbers and arrays are kept as numbers and lists."""
+    if not isinstance(value, np.generic | np.ndarray):
+        raise TypeError(f"a {type(value).__name__} cannot be kept: use numbers, text, lists, dicts")
+    return value.tolist()
 
 
 def _entry(exercise: Exercise, owner: Exercise, practice: dict, rows: list[Row]) -> dict[str, Any]:

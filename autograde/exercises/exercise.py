@@ -9,6 +9,7 @@ from random import Random
 from textwrap import dedent
 from typing import Any, ClassVar
 
+from autograde.exercises.fields import with_fields
 from autograde.model.marks import Mark
 from dtlesson.verdicts import Verdict
 
@@ -32,11 +33,7 @@ def fill(text: Text, known: Numbers) -> str:
     """A text is a function of the numbers, or a string in which `{name}` stands for one."""
     if callable(text):
         return call(text, known).strip()
-    text = dedent(text).strip()
-    for name, value in known.items():  # not str.format: LaTeX is full of braces
-        shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        text = text.replace(f"{{{name}}}", shown)
-    return text
+    return with_fields(dedent(text).strip(), known)
 
 
 @dataclass(frozen=True)
@@ -89,6 +86,10 @@ class Exercise(ABC):
 
     def flaw(self, variant: Variant) -> str | None:
         """Why this variant would be unfair, if it would."""
+        return None
+
+    def leniency(self, variants: Sequence[Variant]) -> str | None:
+        """Why no work at all would earn marks on some of these variants, and the edit to make."""
         return None
 
     def likeness(self, variant: Variant) -> Any:

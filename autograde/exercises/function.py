@@ -3,21 +3,21 @@
 import inspect
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-import dtlib
-from autograde.exercises.examiner import HINTS, Examiner
+from autograde.exercises.examiner import HINTS, LONGEST, Examiner
 from autograde.exercises.exercise import Exercise, Mistake, Numbers, Variant, fill, parameters
 from autograde.exercises.listing import source_of
 from autograde.model.marks import Mark
 from dtlesson.calls import outcome_of
-from dtlesson.values import pack, unpack
+from dtlesson.values import pack, unpack, unsendable
 from dtlesson.verdicts import Verdict
 
 Draw = Callable[[Random], Any]  # gives the one argument, or a tuple of them
+PLAIN = "numbers, text, lists, tuples, dicts, sets, ranges or numpy arrays"
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,13 @@ class Function(Exercise):
     fault: Callable[..., Verdict | None] | None = None
     _examiners: dict[int, Examiner] = field(default_factory=dict, init=False, repr=False)
 
+    def __post_init__(self) -> None:
+        """Through an earlier function, this one also calls all that that one may."""
+        if isinstance(self.ready_made, str):
+            raise ValueError(f"ready_made= takes a list: write [{self.ready_made!r}]")
+        chain = {e.id: e for earlier in self.after for e in [*earlier.after, earlier]}
+        object.__setattr__(self, "after", list(chain.values()))
+
     @property
     def variables(self) -> list[str]:
         return [self.solution.__name__]
@@ -69,23 +76,34 @@ class Function(Exercise):
 
     def variant(self, numbers: Numbers) -> Variant:
         cases, drawn = zip(*self._draw(numbers["seed"]), strict=True)
+        examples = {label: _packed(given) for label, given in self.examples.items()}
         solution = self.solved({})
         return {
             "numbers": numbers,
             "prompt": fill(self.prompt, {}),
             "examples": [
-                {"label": label, "arguments": pack(given), "expected": pack(self.answer(*given))}
-                for label, given in self.examples.items()
+                {"label": label, "arguments": case, "expected": self._expected(case)}
+                for label, case in examples.items()
             ],
             "ready_made": list(self.ready_made),
             "cases": list(cases),
-            "expected": [pack(self.answer(*unpack(case))) for case in cases],
+            "expected": list(map(self._expected, cases)),
             "kinds": [_members(kind, drawn) for kind in self.inputs],
             "hints": HINTS | {kind.name: kind.hint for kind in self.inputs},
             "mistakes": [_made(mistake, cases) for mistake in self.mistakes],
             "solution": solution,
             "working": f"```python\n{solution}\n```",
         }
+
+    def _expected(self, case: list) -> Any:
+        """Worked out from the arguments as a student's function receives them."""
+        result = self.answer(*unpack(case))
+        packed = pack(result)
+        if what := next(unsendable(packed, as_result=True), None):
+            raise ValueError(f"{what} cannot be a function's result. Ask for {PLAIN}")
+        if isinstance(result, Sized) and len(json.dumps({"value": packed})) > LONGEST:
+            raise ValueError(f"a result is over {LONGEST} characters long. Draw smaller inputs")
+        return packed
 
     def _draw(self, seed: int) -> list[tuple[list, tuple]]:
         """Each distinct case, packed and as it was drawn. The smallest comes first."""
@@ -94,7 +112,7 @@ class Function(Exercise):
             for place, draw in enumerate(draws):
                 drawn = draw(Random(f"{seed} {place}"))
                 drawn = drawn if isinstance(drawn, tuple) else (drawn,)
-                case = pack(self.arguments(*drawn))
+                case = _packed(self.arguments(*drawn))
                 found[json.dumps(case)] = case, drawn
         return [found[text] for text in sorted(found, key=lambda text: text.count(","))]
 
@@ -127,10 +145,7 @@ class Function(Exercise):
 
     def stand_in(self, variant: Variant) -> str:
         """The source of a right version, for a later function to call in place of the student's."""
-        [name] = self.variables
-        return (
-            f"from dtlib import {name}" if hasattr(dtlib, name) else source_of(self.solution, name)
-        )
+        return variant.get("stand_in") or source_of(self.solution, self.variables[0])
 
     def judge(self, variant: Variant, seen: list[dict]) -> Mark:
         seed = variant["numbers"]["seed"]
@@ -138,6 +153,13 @@ class Function(Exercise):
             self._examiners[seed] = Examiner(variant, parameters(self.solution), self.fault)
         share, details = self._examiners[seed].judge(seen)
         return self.mark(share, **details)
+
+
+def _packed(arguments: Sequence) -> list:
+    case = pack(tuple(arguments))
+    if what := next(unsendable(case), None):
+        raise ValueError(f"{what} cannot be a function's input. Use pandas tables, {PLAIN}")
+    return case
 
 
 def _members(kind: Inputs, drawn: Sequence[tuple]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A calculation, marked step by step, with errors carried forward."""
 
 import itertools
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from dtlesson.verdicts import BY_HAND, Verdict, agrees, judge_step
 
 CARRIED = "Right method: this follows from your own earlier step, so it earns its marks."
 REPEATED = "Not right: this is the same mistake again. It is charged only once."
+WIDE = 0.05  # a tolerance that takes in all that working in two decimals can cost
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Step:
 
     def key(self, known: Numbers) -> dict[str, Any]:
         tolerance = call(self.tolerance, known) if callable(self.tolerance) else self.tolerance
+        if not 0 <= tolerance < math.inf:
+            raise ValueError(f"the tolerance of {self.name!r} must be a number, and not negative")
         made = [mistake.made_on(known) for mistake in self.mistakes]
         key = {
             "name": self.name,
@@ -51,19 +55,24 @@ class Step:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Drawn):
-    """Give either `answer` and `mistakes`, or `steps`."""
+    """Give either `steps`, or the `answer`, `mistakes`, `tolerance` and `by_hand` of just one."""
 
     kind = "number"
 
     answer: Callable[..., Any] | None = None
+    tolerance: float | Callable[..., float] = BY_HAND
+    by_hand: bool = True
     steps: Sequence[Step] = ()
 
     @cached_property
     def _steps(self) -> Sequence[Step]:
         if self.answer and not self.steps:
-            return [Step("answer", "Answer", self.answer, self.mistakes)]
+            marking: dict[str, Any] = {"tolerance": self.tolerance, "by_hand": self.by_hand}
+            return [Step("answer", "Answer", self.answer, self.mistakes, **marking)]
         if self.answer or self.mistakes or not self.steps:
             raise ValueError("give either answer= and mistakes=, or steps= with their own")
+        if self.tolerance != BY_HAND or not self.by_hand:
+            raise ValueError("with steps=, give tolerance= and by_hand= to each Step")
         return self.steps
 
     @property
@@ -72,13 +81,14 @@ class Number(Drawn):
         return [f"{name}_{step.name}" for step in self.steps] or [name]
 
     def variant(self, numbers: Numbers) -> Variant:
-        known, keys = dict(numbers), []
+        known = dict(numbers)
+        keys = []
         for step in self._steps:
             if step.name in known:
                 raise ValueError(f"the name {step.name!r} is used for two things")
             keys.append(step.key(known))
             known[step.name] = keys[-1]["value"]
-        answers = [f"- {key['label']}: **{_typed(key['value'])}**" for key in keys]
+        answers = [f"- {key['label']}: **{_typed(key['value'], key)}**" for key in keys]
         working = "\n\n".join([fill(self.working, known), "\n".join(answers)]).strip()
         prompt = fill(self.prompt, numbers)
         return {"numbers": numbers, "prompt": prompt, "steps": keys, "working": working}
@@ -92,13 +102,26 @@ class Number(Drawn):
         for key, value in zip(variant["steps"], self._work(variant, None), strict=True):
             if not agrees(value, key["value"], key["tolerance"]):
                 return f"{key['name']!r} misses when each step is rounded to three decimals"
-        return None
+        return self.leniency([variant])
+
+    def leniency(self, variants: Sequence[Variant]) -> str | None:
+        swallowed = [key for variant in variants for key in variant["steps"] if _takes_zero(key)]
+        if not swallowed:
+            return None
+        key = min(swallowed, key=lambda key: abs(key["value"]))
+        small_enough = 10 ** math.floor(math.log10(abs(key["value"]) / 10))
+        owner = f"the step {key['name']!r}" if self.steps else "it"
+        return (
+            f"a tolerance of {key['tolerance']:g} swallows the answer, so that 0 would earn full "
+            f"marks. Give {owner} a smaller one, such as tolerance={small_enough:g}"
+        )
 
     def likeness(self, variant: Variant) -> Any:
-        return tuple(_typed(key["value"]) for key in variant["steps"])
+        return tuple(_typed(key["value"], key) for key in variant["steps"])
 
     def public(self, variant: Variant) -> Variant:
-        steps = [{k: key[k] for k in ("label", "options") if k in key} for key in variant["steps"]]
+        shown = ("label", "options", "by_hand")
+        steps = [{name: key[name] for name in shown if name in key} for key in variant["steps"]]
         return {"prompt": variant["prompt"], "numbers": variant["numbers"], "steps": steps}
 
     def stub(self) -> str:
@@ -109,15 +132,18 @@ class Number(Drawn):
 
     def solved(self, variant: Variant, mistake: str | None = None) -> str:
         exact = [key["value"] for key in variant["steps"]]
-        return self._cell(list(map(_typed, self._work(variant, mistake) if mistake else exact)))
+        values = self._work(variant, mistake) if mistake else exact
+        return self._cell(list(map(_typed, values, variant["steps"])))
 
     def known_mistakes(self, variant: Variant) -> list[dict[str, Any]]:
         return [mistake for key in variant["steps"] for mistake in key["mistakes"]]
 
     def judge(self, variant: Variant, seen: dict[str, Any]) -> Mark:
-        theirs, sound, verdicts = dict(variant["numbers"]), set[str](), list[Verdict]()
+        theirs = dict(variant["numbers"])
+        sound: set[str] = set()
+        verdicts: list[Verdict] = []
         for step, key, name in zip(self._steps, variant["steps"], self.variables, strict=True):
-            verdict = judge_step(key, seen.get(name))
+            verdict = _judged(key, seen.get(name))
             # Without one sound input, a copied or invented chain would pay.
             anchored = verdict.value is not None and sound & set(parameters(step.answer))
             if anchored and verdict.credit < 1 and step.follows(verdict.value, theirs, key):
@@ -132,12 +158,13 @@ class Number(Drawn):
         return self.mark(earned / sum(step.weight for step in self._steps), verdicts)
 
     def _work(self, variant: Variant, mistake: str | None) -> list[Any]:
-        """Work the steps as on paper, to three decimals, making the mistake at its first chance."""
+        """Work the steps as on paper, rounding each, and making the mistake at its first chance."""
         known = dict(variant["numbers"])
         for step, key in zip(self._steps, variant["steps"], strict=True):
             wrong = [made["value"] for made in key["mistakes"] if made["name"] == mistake]
-            value, mistake = (wrong[0], None) if wrong else (call(step.answer, known), mistake)
-            known[step.name] = round(value, 3) if isinstance(value, float) else value
+            value = wrong[0] if wrong else call(step.answer, known)
+            mistake = None if wrong else mistake
+            known[step.name] = round(value, _decimals(key)) if isinstance(value, float) else value
         return [known[step.name] for step in self._steps]
 
     def _comment(self, step: Step) -> str:
@@ -148,5 +175,27 @@ class Number(Drawn):
         return "\n".join(f'{name} = "{value}"{self._comment(step)}' for name, value, step in lines)
 
 
-def _typed(value: Any) -> str:
-    return f"{round(value, 3) + 0.0:.3f}" if isinstance(value, float) else str(value)
+def _judged(key: dict[str, Any], given: Any) -> Verdict:
+    """Rounding early explains neither a 0, nor the wrong sign, nor missing a wide tolerance."""
+    verdict = judge_step(key, given)
+    if verdict.mistake != "rounded-early":
+        return verdict
+    is_explained = key["tolerance"] < WIDE and verdict.value * key["value"] > 0
+    return verdict if is_explained else judge_step(key | {"by_hand": False}, given)
+
+
+def _takes_zero(key: dict[str, Any]) -> bool:
+    """An answer that is 0 but for the error of floating point is 0."""
+    return not isinstance(key["value"], str) and 1e-12 < abs(key["value"]) <= key["tolerance"]
+
+
+def _decimals(key: dict[str, Any]) -> int:
+    """Three, or as many as a small tolerance needs."""
+    return max(3, math.ceil(-math.log10(key["tolerance"]))) if key["tolerance"] else 3
+
+
+def _typed(value: Any, key: dict[str, Any]) -> str:
+    decimals = _decimals(key)
+    return (
+        f"{round(value, decimals) + 0.0:.{decimals}f}" if isinstance(value, float) else str(value)
+    )

@@ -1,15 +1,21 @@
 """What the gradebook records of a released level: its cells, exercises and points."""
 
-import json
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass
 
 from autograde.course import Course, CourseError
+from autograde.model.advice import command
+from autograde.records import notebook_file, receipt
 from autograde.records.database import connect
+from autograde.records.fingerprints import digest
+from autograde.records.submissions import OUR_STAMP
 
 IN_LEVEL = """JOIN notebook n ON n.id = c.notebook_id JOIN assignment a ON a.id = n.assignment_id
 WHERE a.name = ?"""
+CELLS = """SELECT n.name AS notebook, c.name, c.id, c.type, n.id AS notebook_id,
+COALESCE(g.max_score, t.max_score) AS points FROM base_cell c
+LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id"""
 
 
 @dataclass(frozen=True)
@@ -25,20 +31,51 @@ class Item:
 
 
 def released(course: Course) -> list[str]:
-    if not course.gradebook.exists():
+    """With any that an older gradebook lacks. A gradebook that was lost is refused."""
+    known = in_gradebook(course)
+    banked = _banked(course)
+    if not known and (banked or any(course.folder("autograded").glob(f"*/*/{OUR_STAMP}"))):
+        level = next(iter(sorted(banked)), "LEVEL")
+        raise CourseError(
+            f"{course.gradebook} is gone or empty, and it held the marks given by hand. Restore it "
+            "from your backup. If you have none, go on without those marks: "
+            f"`{command('release', level, '--new-gradebook')}`."
+        )
+    lacking = banked.difference(known)
+    return sorted([*known, *(lacking and lacking.intersection(course.levels))])
+
+
+def in_gradebook(course: Course) -> list[str]:
+    if not has_tables(course):
         return []
     with connect(course) as db:
-        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'notebook'").fetchone():
-            return []
         query = "SELECT DISTINCT a.name FROM assignment a JOIN notebook n ON n.assignment_id = a.id"
-        return sorted(name for (name,) in db.execute(query))
+        return [name for (name,) in db.execute(query)]
+
+
+def has_tables(course: Course) -> bool:
+    if not course.gradebook.exists() or not course.gradebook.stat().st_size:
+        return False
+    with connect(course) as db:
+        return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = 'notebook'").fetchone())
+
+
+def _banked(course: Course) -> set[str]:
+    """The levels of which a release has left a bank or a receipt."""
+    folders = [course.root / "bank", receipt.folder(course)]
+    return {path.stem for folder in folders for path in folder.glob("[!.]*.json")}
 
 
 def _level_rows(course: Course, level: str, query: str) -> list[sqlite3.Row]:
-    if level not in released(course):
-        raise CourseError(f"{level} is not released. Run `dtcourse release {level}` first.")
-    with connect(course) as db:
-        return db.execute(f"{query} {IN_LEVEL} ORDER BY n.name, c.name", [level]).fetchall()
+    if level in in_gradebook(course):
+        with connect(course) as db:
+            return db.execute(f"{query} {IN_LEVEL} ORDER BY n.name, c.name", [level]).fetchall()
+    if level in released(course):
+        raise CourseError(
+            f"{course.gradebook} is from before {level} was released. Restore a newer one from "
+            f"your backup, or bring this one in step with `{command('grade', level)}`."
+        )
+    raise CourseError(f"{level} is not released. Run `{command('release', level)}` first.")
 
 
 def source_cells(course: Course, level: str) -> dict[str, dict[str, tuple[str, str]]]:
@@ -50,30 +87,41 @@ def source_cells(course: Course, level: str) -> dict[str, dict[str, tuple[str, s
     return cells
 
 
+def points(course: Course, level: str) -> dict[tuple[str, str], float]:
+    """What each graded cell is worth, by its notebook and its name."""
+    rows = _level_rows(course, level, CELLS)
+    return {(r["notebook"], r["name"]): r["points"] for r in rows if r["points"] is not None}
+
+
+def cells_digest(course: Course, level: str) -> str:
+    return digest([source_cells(course, level), list(points(course, level).items())])
+
+
 def items(course: Course, level: str) -> dict[str, Item]:
     """The level's exercises by name, in the order of their notebooks."""
-    query = """SELECT n.name AS notebook, c.name, c.id, c.type, n.id AS notebook_id,
-        COALESCE(g.max_score, t.max_score) AS points FROM base_cell c
-        LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id"""
-    rows = _level_rows(course, level, query)
+    rows = _level_rows(course, level, CELLS)
     order = {name: _cell_order(course, level, name) for name in {row["notebook"] for row in rows}}
     rows.sort(key=lambda r: (r[0], order[r[0]].get(r["name"], 0), r["type"] == "GradeCell"))
     uses = Counter(row["name"] for row in rows if row["points"] is not None)
-    found, answer, is_level = {}, dict[str, str](), course.has_lesson(level)
-    for notebook, cell, cell_id, kind, notebook_id, points in rows:
+    is_level = course.has_lesson(level)
+    found: dict[str, Item] = {}
+    answer: dict[str, str] = {}
+    for notebook, cell, cell_id, kind, notebook_id, worth in rows:
         if kind != "GradeCell":
             answer[notebook] = cell_id
-        if points is not None:
+        if worth is not None:
             name = cell.removesuffix("-test") if is_level else cell
             name = name if uses[cell] == 1 else f"{notebook}/{cell}"
-            found[name] = Item(notebook, cell, points, notebook_id, cell_id, answer.get(notebook))
+            found[name] = Item(notebook, cell, worth, notebook_id, cell_id, answer.get(notebook))
     return found
 
 
 def _cell_order(course: Course, level: str, notebook: str) -> dict[str, int]:
-    path = course.folder("source", level, f"{notebook}.ipynb")
-    cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
-    return {cell["metadata"].get("nbgrader", {}).get("grade_id"): n for n, cell in enumerate(cells)}
+    """The release has the gradebook's cells. While it is gone or damaged, the source will do."""
+    for step in ("release", "source"):
+        if cells := notebook_file.cells_in(course.folder(step, level, f"{notebook}.ipynb")):
+            return {cell.labels.grade_id: place for place, cell in enumerate(cells)}
+    return {}
 
 
 def maxima(course: Course, level: str) -> dict[str, float]:

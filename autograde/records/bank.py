@@ -1,38 +1,62 @@
 """The variant bank of a level: the numbers that were released, each with its key."""
 
-import hashlib
 import json
-from typing import Any
+from pathlib import Path
+from typing import Any, TypedDict
 
-from autograde.course import Course, CourseError, write_whole
+import msgspec
+
+from autograde.course import Course, CourseError
+from autograde.model.advice import command
+from autograde.records import assignment
+
+
+class Entry(TypedDict):
+    kind: str
+    title: str
+    points: float
+    variables: list[str]
+    numbers_of: str
+    practice: list
+    variants: list
+
+
+class Bank(TypedDict):
+    title: str
+    salt: str
+    frozen: dict[str, dict[str, list]]
+    exercises: dict[str, Entry]
+    hints: dict
+
+
+def path_of(course: Course, level: str) -> Path:
+    return course.root / "bank" / f"{level}.json"
 
 
 def load(course: Course, level: str) -> dict[str, Any]:
     """Empty for a plain nbgrader assignment, and for a level that is not released."""
-    path = course.root / "bank" / f"{level}.json"
+    path = path_of(course, level)
+    if is_lost(course, level):
+        raise CourseError(
+            f"{path} is gone. Restore it from your backup. If you have none, "
+            f"`{command('release', level)}` tries to draw the same numbers again."
+        )
+    if not path.exists():
+        return {}
     try:
-        return json.loads(path.read_bytes()) if path.exists() else {}
-    except ValueError:
-        raise CourseError(f"{path} is damaged. Restore it from your backup.") from None
+        bank = json.loads(path.read_bytes())  # not msgspec: a key may hold NaN or infinity
+        msgspec.convert(bank, Bank)
+    except (ValueError, msgspec.ValidationError):
+        raise CourseError(
+            f"{path} is damaged. Restore it from your backup. If you have none, delete it, and "
+            f"`{command('release', level)}` tries to draw the same numbers again."
+        ) from None
+    return bank
 
 
-def save(course: Course, level: str, bank: dict[str, Any]) -> None:
-    write_whole(course.root / "bank" / f"{level}.json", json.dumps(bank), mode=0o600)
-
-
-def source_digest(course: Course, level: str, pattern: str = "*") -> str:
-    """Changes when a file of `solutions` that this level may use does."""
-    root, digest = course.root / "solutions", hashlib.sha256()
-    others = {path.parent.name for path in root.glob("*/lesson.md")} - {level}
-    for path in sorted(root.rglob(pattern)):
-        parts = path.relative_to(root).parts
-        if (
-            path.is_file()
-            and parts[0] not in others
-            and not any(p[0] == "." or p == "__pycache__" for p in parts)
-        ):
-            digest.update("/".join(parts).encode() + b"\0" + path.read_bytes())
-    return digest.hexdigest()
+def is_lost(course: Course, level: str) -> bool:
+    gone = course.has_lesson(level) and not path_of(course, level).exists()
+    return gone and level in assignment.released(course)
 
 
 def hidden_cases(bank: dict[str, Any]) -> dict[str, list]:
@@ -43,15 +67,3 @@ def hidden_cases(bank: dict[str, Any]) -> dict[str, list]:
         for name, e in entries
         if e["kind"] == "code" and e["variants"]
     }
-
-
-def generated_digest(course: Course, level: str) -> str:
-    """Changes when the text or points of the notebook under `source` do, not when it is run."""
-    path = course.folder("source", level, f"{level}.ipynb")
-    try:
-        cells = json.loads(path.read_bytes())["cells"]
-        tracked = [(c["source"], c["metadata"].get("nbgrader", {}).get("points")) for c in cells]
-    except (OSError, ValueError, LookupError):
-        return ""
-    texts = [("".join(source), float(points or 0)) for source, points in tracked]
-    return hashlib.sha256(ascii(texts).encode()).hexdigest()

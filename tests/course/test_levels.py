@@ -168,7 +168,9 @@ def test_students_receive_no_answer_hidden_case_secret_or_solution(level, releas
             entry["variants"], data["exercises"][name]["variants"], strict=True
         ):
             assert set(public) <= {"prompt", "numbers", "steps", "examples", "ready_made"}
-            assert all(set(step) <= {"label", "options"} for step in public.get("steps", []))
+            assert all(
+                set(step) <= {"label", "options", "by_hand"} for step in public.get("steps", [])
+            )
             assert entry["kind"] not in ("choice", "code") or "numbers" not in public
             assert entry["kind"] == "choice" or variant["working"] not in words
             assert (

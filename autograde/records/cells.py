@@ -1,0 +1,133 @@
+"""Putting a release's cells into the gradebook, in one transaction, keeping what markers gave."""
+
+from dataclasses import dataclass
+from sqlite3 import Connection, Row
+
+from autograde.course import Course, CourseError
+from autograde.model.advice import command
+from autograde.records.database import connect, upsert
+
+TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}
+OLD_CELLS = """SELECT c.*, COALESCE(g.max_score, t.max_score) AS points FROM base_cell c
+LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id
+WHERE c.notebook_id = ?"""
+MARKED_BY_HAND = """SELECT COUNT(*) FROM (
+SELECT notebook_id FROM grade WHERE cell_id = ?1 AND (manual_score NOT NULL OR extra_credit != 0)
+UNION SELECT notebook_id FROM comment WHERE cell_id = ?1 AND manual_comment != '')"""
+
+
+@dataclass(frozen=True)
+class TrackedCell:
+    name: str
+    cell_type: str
+    source: str  # with any hidden tests
+    checksum: str | None
+    locked: bool
+    points: float
+    roles: list[str]  # keys of TABLES
+
+
+@dataclass(frozen=True)
+class TrackedNotebook:
+    name: str
+    kernelspec: str
+    cells: list[TrackedCell]
+
+
+def record(
+    course: Course, level: str, notebooks: list[TrackedNotebook], forget: bool, whole: bool = True
+) -> list[str]:
+    """Returns what became of marks by hand. If `whole`, the level's other notebooks are dropped."""
+    with connect(course, writing=True) as db:
+        course_id = course.directory_setting("course_id", "")
+        db.execute("INSERT OR IGNORE INTO course (id) VALUES (?)", [course_id])
+        level_id = upsert(db, "assignment", {"name": level}, {}, {"course_id": course_id})
+        change = Change(db, level, forget, course.has_lesson(level))
+        for notebook in notebooks:
+            key = {"name": notebook.name, "assignment_id": level_id}
+            row_id = upsert(db, "notebook", key, {"kernelspec": notebook.kernelspec})
+            change.set_cells(row_id, notebook.cells)
+        if whole:
+            change.drop_notebooks(level_id, but=[notebook.name for notebook in notebooks])
+    return list(dict.fromkeys(change.notes))
+
+
+class Change:
+    """Marks by hand are counted inside the transaction, as formgrader may be saving more."""
+
+    def __init__(self, db: Connection, level: str, forget: bool, is_lesson: bool) -> None:
+        self.db = db
+        self.level = level
+        self.forget = forget
+        self.is_lesson = is_lesson
+        self.notes: list[str] = []
+
+    def set_cells(self, notebook_id: str, cells: list[TrackedCell]) -> None:
+        points = {(cell.name, role): cell.points for cell in cells for role in cell.roles}
+        for old in self.db.execute(OLD_CELLS, [notebook_id]).fetchall():
+            new_points = points.get((old["name"], old["type"]))
+            if new_points is None or (old["points"] and not new_points):
+                self._drop_cell(old)
+            elif old["points"] and new_points != old["points"]:
+                self._scale(old, new_points)
+        self.db.execute("DELETE FROM source_cell WHERE notebook_id = ?", [notebook_id])
+        for cell in cells:
+            self._add_cell(notebook_id, cell)
+
+    def drop_notebooks(self, level_id: str, but: list[str]) -> None:
+        rows = self.db.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [level_id])
+        for notebook_id in [row["id"] for row in rows if row["name"] not in but]:
+            self.set_cells(notebook_id, [])
+            self.db.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [notebook_id])
+            self.db.execute("DELETE FROM notebook WHERE id = ?", [notebook_id])
+
+    def _drop_cell(self, cell: Row) -> None:
+        (students,) = self.db.execute(MARKED_BY_HAND, [cell["id"]]).fetchone()
+        if students and not self.forget:
+            raise CourseError(
+                f"{self._name(cell)} is no longer graded in {self.level}, but has marks or "
+                f"comments given by hand (students: {students}). Put it back, or delete them with "
+                f"`{command('release', self.level, '--forget-marks')}`."
+            )
+        if students:
+            self.notes.append(f"What was given by hand in {self._name(cell)} was deleted.")
+        for table in ("grade", "comment"):
+            self.db.execute(f"DELETE FROM {table} WHERE cell_id = ?", [cell["id"]])
+        for table in (TABLES[cell["type"]], "base_cell"):
+            self.db.execute(f"DELETE FROM {table} WHERE id = ?", [cell["id"]])
+
+    def _scale(self, cell: Row, points: float) -> None:
+        """A mark given by hand keeps its share. Dividing first keeps full marks exactly full."""
+        scaled = self.db.execute(
+            "UPDATE grade SET manual_score = manual_score / ? * ? "
+            "WHERE cell_id = ? AND manual_score NOT NULL",
+            [cell["points"], points, cell["id"]],
+        ).rowcount
+        if scaled:
+            name = self._name(cell)
+            self.notes.append(f"Marks by hand in {name} were scaled to its new points: {scaled}.")
+
+    def _add_cell(self, notebook_id: str, cell: TrackedCell) -> None:
+        key = {"name": cell.name, "notebook_id": notebook_id}
+        columns = ("cell_type", "locked", "source", "checksum")
+        upsert(self.db, "source_cell", key, {name: getattr(cell, name) for name in columns})
+        for role in cell.roles:
+            cell_id = upsert(self.db, "base_cell", key | {"type": role}, {})
+            graded = role != "SolutionCell"
+            worth = {"max_score": cell.points, "cell_type": cell.cell_type} if graded else {}
+            upsert(self.db, TABLES[role], {"id": cell_id}, worth)
+            self._add_empty_rows(notebook_id, cell_id, role)
+
+    def _add_empty_rows(self, notebook_id: str, cell_id: str, role: str) -> None:
+        """Formgrader expects a row for the cell in every notebook that was handed in."""
+        rows = """SELECT substr(id, 1, 16) || substr(?1, 1, 16), id, ?1{}
+            FROM submitted_notebook WHERE notebook_id = ?2"""
+        if role != "SolutionCell":
+            insert = "INSERT OR IGNORE INTO grade (id, notebook_id, cell_id, needs_manual_grade)"
+            self.db.execute(f"{insert} {rows.format(', 1')}", [cell_id, notebook_id])
+        if role != "GradeCell":
+            insert = "INSERT OR IGNORE INTO comment (id, notebook_id, cell_id)"
+            self.db.execute(f"{insert} {rows.format('')}", [cell_id, notebook_id])
+
+    def _name(self, cell: Row) -> str:
+        return cell["name"].removesuffix("-test") if self.is_lesson else cell["name"]
