@@ -1,11 +1,11 @@
 """Checking that each name in `ready_made` can be switched off, so that no ban lapses unseen."""
 
 import pkgutil
-import warnings
+import re
 from importlib.util import find_spec
 
 from autograde import STUDENT_PACKAGES
-from autograde.build.level import Level
+from autograde.build.level import Level, blaming
 from autograde.course import CourseError
 from autograde.exercises import Function
 from dtlesson.calls import loaded
@@ -13,7 +13,7 @@ from dtlesson.calls import loaded
 
 def check_our_bans(level: Level) -> None:
     for exercise, dotted in _bans(level):
-        if _library(dotted) in STUDENT_PACKAGES or "." not in dotted:
+        if _library(dotted) in STUDENT_PACKAGES or not re.fullmatch(r"\w+(\.\w+)+", dotted):
             _check(exercise, dotted)
 
 
@@ -41,7 +41,8 @@ def _bans(level: Level) -> list[tuple[Function, str]]:
 
 
 def _check(exercise: Function, dotted: str) -> None:
-    fault = _fault(dotted)
+    with blaming(f"{dotted} cannot be imported"):
+        fault = _fault(dotted)
     # Another library may keep a function in different places from one version to the next.
     namesakes = [other for other in exercise.ready_made if _are_namesakes(dotted, other)]
     if fault and all(map(_fault, namesakes)):
@@ -60,8 +61,7 @@ def _are_namesakes(one: str, other: str) -> bool:
 
 def _fault(dotted: str) -> str | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            pkgutil.resolve_name(dotted)
+        pkgutil.resolve_name(dotted)
     except (ImportError, AttributeError, ValueError):
         return "there is no such function"
     return None if loaded(dotted) else "that is not a plain Python function"
