@@ -6,6 +6,7 @@ from sqlite3 import Connection, Row
 from autograde.course import Course, CourseError
 from autograde.model.advice import command
 from autograde.records.database import connect, upsert
+from autograde.records.entry import EMPTY_ROWS
 
 TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}
 OLD_CELLS = """SELECT c.*, COALESCE(g.max_score, t.max_score) AS points FROM base_cell c
@@ -73,6 +74,7 @@ class Change:
         self.db.execute("DELETE FROM source_cell WHERE notebook_id = ?", [notebook_id])
         for cell in cells:
             self._add_cell(notebook_id, cell)
+        self._add_empty_rows(notebook_id)
 
     def drop_notebooks(self, level_id: str, but: list[str]) -> None:
         rows = self.db.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [level_id])
@@ -116,18 +118,13 @@ class Change:
             graded = role != "SolutionCell"
             worth = {"max_score": cell.points, "cell_type": cell.cell_type} if graded else {}
             upsert(self.db, TABLES[role], {"id": cell_id}, worth)
-            self._add_empty_rows(notebook_id, cell_id, role)
 
-    def _add_empty_rows(self, notebook_id: str, cell_id: str, role: str) -> None:
-        """Formgrader expects a row for the cell in every notebook that was handed in."""
-        rows = """SELECT substr(id, 1, 16) || substr(?1, 1, 16), id, ?1{}
-            FROM submitted_notebook WHERE notebook_id = ?2"""
-        if role != "SolutionCell":
-            insert = "INSERT OR IGNORE INTO grade (id, notebook_id, cell_id, needs_manual_grade)"
-            self.db.execute(f"{insert} {rows.format(', 1')}", [cell_id, notebook_id])
-        if role != "GradeCell":
-            insert = "INSERT OR IGNORE INTO comment (id, notebook_id, cell_id)"
-            self.db.execute(f"{insert} {rows.format('')}", [cell_id, notebook_id])
+    def _add_empty_rows(self, notebook_id: str) -> None:
+        """Formgrader expects a row for each cell in every notebook that was handed in."""
+        query = "SELECT id, notebook_id FROM submitted_notebook WHERE notebook_id = ?"
+        submitted = self.db.execute(query, [notebook_id]).fetchall()
+        for statement in EMPTY_ROWS:
+            self.db.executemany(statement, submitted)
 
     def _name(self, cell: Row) -> str:
         return cell["name"].removesuffix("-test") if self.is_lesson else cell["name"]
