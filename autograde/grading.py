@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 
 from msgspec.structs import replace
 
@@ -165,7 +166,8 @@ class ClassGrader:
             for name in [*own, *result.seen_ids]
             for decided in [self.directory.decided_here(result.student, name)]
         ]
-        return ascii([self.confined, limits, ids])
+        installed = [name for name in result.missing if name.isidentifier() and find_spec(name)]
+        return ascii([self.confined, limits, ids, installed])
 
     def _enter_all(self, due: list[Submission]) -> Iterator[Marked]:
         batch = []

@@ -16,6 +16,7 @@ from dtlesson.reading import (
 from dtlib import gain_of_counts
 
 BY_HAND = 0.006  # the right value, rounded to two decimals, must still pass
+WIDE = 0.05  # a tolerance that takes in all that working in two decimals can cost
 ROUNDED_EARLY = "Close: the method looks right, but keep three decimals in every step."
 TREE_HINTS = {
     "stops-early": "These rows disagree, and a further test would still gain something.",
@@ -64,9 +65,16 @@ def judge_step(step: dict, given: Any) -> Verdict:
     for mistake in step["mistakes"]:
         if agrees(value, mistake["value"], tolerance):
             return replace(verdict, mistake=mistake["name"], hint=mistake["hint"])
-    if step["by_hand"] and value == round(value, 2) and agrees(value, step["value"], 3 * tolerance):
+    if _is_rounded_early(step, value):
         return replace(verdict, credit=0.75, mistake="rounded-early", hint=ROUNDED_EARLY)
     return replace(verdict, hint="This matches no mistake that I know. Redo it term by term.")
+
+
+def _is_rounded_early(step: dict, value: Any) -> bool:
+    """Rounding explains neither a 0, nor the wrong sign, nor missing a wide tolerance."""
+    if not step["by_hand"] or step["tolerance"] >= WIDE or value * step["value"] <= 0:
+        return False
+    return value == round(value, 2) and agrees(value, step["value"], 3 * step["tolerance"])
 
 
 def gains_on(table: dict[str, list], rows: list[int], attributes: list[str], target: str) -> dict:

@@ -21,6 +21,7 @@ from autograde.records.assignment import Item
 from autograde.records.submissions import files_in
 
 STRAY = "Work that may be this answer was found {}. A person will look at it."
+ABSENT = "This exercise is not in the notebook. It may have been added after that was handed out."
 MOST_PICTURES = 3
 
 
@@ -54,6 +55,9 @@ class Doubts:
                 result = _with_obstacles(result, name, notebook.obstacles_to(question, mark))
                 result = _with_strays(result, name, notebook.strays_for(question))
                 result = _with_pictures(result, name, notebook.pasted_in(question))
+                if notebook.lacks(question):
+                    held = _held(result.marks[name], Cause.NOT_ON_PAPER, ABSENT)
+                    result = replace(result, marks=result.marks | {name: held})
         return _flagged(result)
 
 
@@ -67,11 +71,18 @@ class MarkedNotebook:
         self.cells = work.notebooks[template.name]
 
     def obstacles_to(self, question: Question, mark: Mark) -> set[Obstacle]:
-        found = self._met.get(question.graded, set()) | self._met_when_called(question, mark)
+        found = self._met.get(question.graded, set()) | self._met_when_called(question)
         if not found or mark.mistake == "ready-made":
             return set()
         empty = [blanks.is_empty(slot, self._own(slot)) for slot in question.answers]
         return set() if empty and all(empty) else found
+
+    def lacks(self, question: Question) -> bool:
+        """Whether the notebook came without the answer's cell, its test and its question."""
+        names = {slot.name for slot in [question.graded, *question.answers]}
+        names |= {f"{name}-question" for name in names}
+        cells = [cell for cell in self.cells if cell.name in names]
+        return bool(self._search) and all(cell.was_put_back for cell in cells)
 
     def strays_for(self, question: Question) -> list[Stray]:
         return [stray for slot in question.answers for stray in self._strays(slot, question)]
@@ -80,11 +91,9 @@ class MarkedNotebook:
         written = [slot for slot in question.answers if slot.kind != "code"]
         return [data for slot in written for cell in self._own(slot) for data in pictures_in(cell)]
 
-    def _met_when_called(self, question: Question, mark: Mark) -> set[Obstacle]:
+    def _met_when_called(self, question: Question) -> set[Obstacle]:
         """Only the first, since a function could spell out hidden inputs in a series of errors."""
         errors = [e for slot in question.answers for c in self._own(slot) for e in c.call_errors]
-        if mark.failure and not errors:
-            errors.append(str(mark.failure.get("got")))
         found = (
             obstacle for error in errors for obstacle in sorted(self._obstacles.in_text(error))
         )

@@ -47,7 +47,8 @@ class LevelMarker:
         seen = self._sightings(cells, plan, events)
         paper = self.judge.paper(result.student, seen)
         marks = {n: self._mark(n, paper, seen.answers.get(n), cells) for n in self.level.graded}
-        marks |= self._tried_again(run, plan, paper, marks, cells)
+        failed = [name for name, step in plan if "call" in step and not marks[name].is_full]
+        marks |= {name: self._tried_again(run, plan, paper, marks, name) for name in failed}
         for name in self._computed(run, plan, paper, seen):
             marks[name] = marks[name].held(Cause.COMPUTED, computed.COMPUTED)
         self._show(cells, marks)
@@ -90,6 +91,8 @@ class LevelMarker:
 
     def _mark(self, name: str, paper: Paper, seen: Any, cells: list[Cell]) -> Mark:
         own = [cell for cell in cells if cell.name == name]
+        if isinstance(seen, list):
+            own[0].call_errors += [f"{o['error']}: {o['message']}" for o in seen if "error" in o]
         answer = "\n\n".join(cell.source.strip() for cell in own)
         mark = self.judge.mark(name, paper, answer if seen is None else seen)
         if mark.score is None:
@@ -100,22 +103,23 @@ class LevelMarker:
         return replace(mark, answer=answer[:LONGEST_ANSWER])
 
     def _tried_again(
-        self, run: Run, plan: Plan, paper: Paper, marks: dict[str, Mark], cells: list[Cell]
-    ) -> dict[str, Mark]:
-        """Each function that lost marks, tried wherever it may fare better."""
+        self, run: Run, plan: Plan, paper: Paper, marks: dict[str, Mark], name: str
+    ) -> Mark:
+        """A function that lost marks, tried wherever it may fare better.
+
+        It has a run of its own, so that what it is lent cannot help the student's own version.
+        """
         retry: Plan = [(what, step) for what, step in plan if isinstance(what, Cell)]
-        failed = [name for name, step in plan if "call" in step and not marks[name].is_full]
-        lent = {name: self.judge.stand_ins(name, marks) for name in failed}
-        for name in failed:
-            exercise = self.level.graded[name]
-            may_borrow = bool(lent[name]) and marks[name].answer != exercise.stub()
-            for place in second_chances(retry, name, exercise.variables[0], may_borrow):
-                retry.insert(place, (name, self._probe(name) | {"lend": lent[name]}))
-        best: dict[str, Mark] = {}
-        if any("call" in step for _, step in retry):
-            for name, outcomes in self._answers(retry, run(retry)):
-                second = self._mark(name, paper, outcomes, cells)
-                best[name] = better_of(best.get(name, marks[name]), second, lent[name])
+        cells = [cell for cell, _ in retry]
+        exercise = self.level.graded[name]
+        lent = self.judge.stand_ins(name, marks)
+        may_borrow = bool(lent) and marks[name].answer != exercise.stub()
+        places = second_chances(retry, name, exercise.variables[0], may_borrow)
+        for place in places:
+            retry.insert(place, (name, self._probe(name) | {"lend": lent}))
+        best = marks[name]
+        for _, outcomes in self._answers(retry, run(retry)) if places else ():
+            best = better_of(best, self._mark(name, paper, outcomes, cells), lent)
         return best
 
     def _computed(self, run: Run, plan: Plan, paper: Paper, seen: Sightings) -> list[str]:

@@ -13,7 +13,6 @@ from dtlesson.verdicts import BY_HAND, Verdict, agrees, judge_step
 
 CARRIED = "Right method: this follows from your own earlier step, so it earns its marks."
 REPEATED = "Not right: this is the same mistake again. It is charged only once."
-WIDE = 0.05  # a tolerance that takes in all that working in two decimals can cost
 
 
 @dataclass(frozen=True)
@@ -143,7 +142,7 @@ class Number(Drawn):
         sound: set[str] = set()
         verdicts: list[Verdict] = []
         for step, key, name in zip(self._steps, variant["steps"], self.variables, strict=True):
-            verdict = _judged(key, seen.get(name))
+            verdict = judge_step(key, seen.get(name))
             # Without one sound input, a copied or invented chain would pay.
             anchored = verdict.value is not None and sound & set(parameters(step.answer))
             if anchored and verdict.credit < 1 and step.follows(verdict.value, theirs, key):
@@ -173,15 +172,6 @@ class Number(Drawn):
     def _cell(self, values: list[str]) -> str:
         lines = zip(self.variables, values, self._steps, strict=True)
         return "\n".join(f'{name} = "{value}"{self._comment(step)}' for name, value, step in lines)
-
-
-def _judged(key: dict[str, Any], given: Any) -> Verdict:
-    """Rounding early explains neither a 0, nor the wrong sign, nor missing a wide tolerance."""
-    verdict = judge_step(key, given)
-    if verdict.mistake != "rounded-early":
-        return verdict
-    is_explained = key["tolerance"] < WIDE and verdict.value * key["value"] > 0
-    return verdict if is_explained else judge_step(key | {"by_hand": False}, given)
 
 
 def _takes_zero(key: dict[str, Any]) -> bool:

@@ -42,6 +42,11 @@ class Cell:
         return metadata if isinstance(metadata, dict) else {}
 
     @property
+    def was_put_back(self) -> bool:
+        """Whether it is the course's own cell, in place of one that was not handed in."""
+        return self.slot is not None and self.original is self.slot.cell
+
+    @property
     def attachments(self) -> dict[str, dict]:
         """Its pasted pictures: for each name, the data by MIME type."""
         found = self.original.get("attachments")

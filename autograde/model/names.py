@@ -38,13 +38,14 @@ class Flag(StrEnum):
 
 
 class Cause(StrEnum):
-    """Why a mark is not final."""
+    """Why a mark is not final, in the order in which to settle them."""
 
-    TO_MARK = "to-mark"  # a person marks this exercise
-    ANSWER_CHANGED = "answer-changed"  # since a person marked it
     WHICH_PAPER = "which-paper"  # it rests on an ID that the instructor must accept or reject
     COMPUTED = "computed"  # the notebook works a by-hand answer out from the student's numbers
     MISSING_PACKAGE = "missing-package"
     DENIED = "denied"  # the sandbox refused something that honest work may need
     STRAY_WORK = "stray-work"  # work is there that could not be placed
+    NOT_ON_PAPER = "not-on-paper"  # it may have been added after the student got their notebook
     BAD_TEST = "bad-test"  # the instructor's test gave no score that can be used
+    ANSWER_CHANGED = "answer-changed"  # since a person marked it
+    TO_MARK = "to-mark"  # a person marks this exercise

@@ -13,8 +13,12 @@ OLD_CELLS = """SELECT c.*, COALESCE(g.max_score, t.max_score) AS points FROM bas
 LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id
 WHERE c.notebook_id = ?"""
 MARKED_BY_HAND = """SELECT COUNT(*) FROM (
+SELECT s.student_id FROM submitted_assignment s JOIN submitted_notebook n ON n.assignment_id = s.id
+WHERE n.id IN (
 SELECT notebook_id FROM grade WHERE cell_id = ?1 AND (manual_score NOT NULL OR extra_credit != 0)
-UNION SELECT notebook_id FROM comment WHERE cell_id = ?1 AND manual_comment != '')"""
+UNION SELECT notebook_id FROM comment WHERE cell_id = ?1 AND manual_comment != '')
+UNION SELECT student FROM dtcourse_mark WHERE cell_id = ?1 AND NOT mirrored
+UNION SELECT student FROM dtcourse_comment WHERE cell_id = ?1 AND comment != '')"""
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,7 @@ class Change:
             )
         if students:
             self.notes.append(f"What was given by hand in {self._name(cell)} was deleted.")
-        for table in ("grade", "comment"):
+        for table in ("grade", "comment", "dtcourse_mark", "dtcourse_comment"):
             self.db.execute(f"DELETE FROM {table} WHERE cell_id = ?", [cell["id"]])
         for table in (TABLES[cell["type"]], "base_cell"):
             self.db.execute(f"DELETE FROM {table} WHERE id = ?", [cell["id"]])

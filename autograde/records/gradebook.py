@@ -1,7 +1,7 @@
 """Where each student stands: what `grade` found, with what people have entered laid over it."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from sqlite3 import Connection, Row
@@ -13,7 +13,7 @@ from autograde.course import Course
 from autograde.model.marks import Mark, Result, unmarked
 from autograde.model.names import Cause, Flag, Status
 from autograde.records import downloads, hand_marks, roster
-from autograde.records.assignment import Item, items, released
+from autograde.records.assignment import Item, items
 from autograde.records.database import connect
 from autograde.records.key import key_digest
 from autograde.records.submissions import Submission, submissions
@@ -77,16 +77,6 @@ def marked_by_earlier_version(course: Course, level: str) -> bool:
     query = "SELECT 1 FROM dtcourse_result WHERE level = ? AND version != ?"
     with connect(course) as db:
         return db.execute(query, [level, __version__]).fetchone() is not None
-
-
-def marked_by_hand(course: Course, level: str) -> Counter[str]:
-    """For each exercise, how many students have a mark or a comment that a person gave."""
-    if level not in released(course):
-        return Counter()
-    exercises = items(course, level)
-    with connect(course) as db:
-        students = entered(db, level).values()
-    return Counter(name for one in students for name in exercises if one.touches(exercises[name]))
 
 
 def entered(db: Connection, level: str) -> dict[str, Entered]:

@@ -66,4 +66,4 @@ def _scaled(row: Row, points: float) -> float:
     """A mark keeps its share when the exercise's points change."""
     if points == row["out_of"] or not row["out_of"]:
         return row["score"]
-    return round(row["score"] * points / row["out_of"], 6)
+    return row["score"] / row["out_of"] * points

@@ -21,6 +21,13 @@ from autograde.records.submissions import submissions
 from dtlesson.ids import plain_id
 
 FORMAT_LINE = re.compile(rb"""^((?:\xef\xbb\xbf)?format\s*=\s*)["']?1\b["']?""", re.MULTILINE)
+FEEDBACK_STEPS = re.compile(  # format 1's, which let mark schemes and tracebacks through
+    rb'GetGrades",(\s+)(?="nbgrader.preprocessors.ClearHiddenTests",\s+"nbconvert)'
+)
+MORE_STEPS = (
+    rb'\g<0>"nbgrader.preprocessors.ClearMarkScheme",\1'
+    rb'"autograde.build.stock_feedback.ClearTracebacks",\1'
+)
 
 
 def migrate(course: Course) -> Path | None:
@@ -36,6 +43,8 @@ def migrate(course: Course) -> Path | None:
             _migrate_gradebook(course)
         if id_decisions.path(course) in outdated:
             _migrate_id_decisions(course)
+        if (config := course.root / "nbgrader_config.py") in outdated:
+            write_whole(config, FEEDBACK_STEPS.sub(MORE_STEPS, config.read_bytes()))
         if settings.exists():  # so that an earlier release stops, rather than misreads
             write_whole(settings, FORMAT_LINE.sub(rb"\g<1>%d" % FORMAT, settings.read_bytes()))
     return backup
@@ -51,6 +60,10 @@ def _outdated(course: Course) -> list[Path]:
     decisions = id_decisions.path(course)
     if decisions.exists() and re.fullmatch(rb"(?s)\{.*\n\}\s*", decisions.read_bytes()):
         found.append(decisions)
+    config = course.root / "nbgrader_config.py"
+    is_ours = course.settings.format == 1 and (course.root / "course.toml").exists()
+    if is_ours and config.exists() and FEEDBACK_STEPS.search(config.read_bytes()):
+        found.append(config)
     return found
 
 
@@ -63,7 +76,7 @@ def _backed_up(course: Course, paths: list[Path]) -> Path:
 
 
 def _migrate_gradebook(course: Course) -> None:
-    levels = {level: assignment.items(course, level) for level in assignment.released(course)}
+    levels = {level: assignment.items(course, level) for level in assignment.in_gradebook(course)}
     with database.transaction(course, writing=True) as db:
         rows = db.execute("SELECT * FROM dtcourse_result").fetchall()
         db.execute("DROP TABLE dtcourse_result")
@@ -135,7 +148,7 @@ def _take_in_sheet_rows(db: Connection, course: Course, level: str) -> None:
 def _migrate_id_decisions(course: Course) -> None:
     """Format 1 named no level. It asked only once, so take the first on which the ID was typed."""
     first: dict[tuple[str, str], str] = {}
-    for level in assignment.released(course):
+    for level in assignment.in_gradebook(course):
         for student, stored in gradebook.stored(course, level).items():
             first.setdefault((student, plain_id(stored.result.typed_id)), level)
     decisions = [

@@ -8,6 +8,7 @@ from autograde.model.advice import command
 from autograde.model.marks import Result
 from autograde.model.names import Cause, Flag, Status
 from autograde.records.roster import Student
+from autograde.reports.causes import for_staff
 
 MOST_NAMED = 8
 
@@ -21,17 +22,16 @@ class Concern:
     detailed: bool = True  # whether each student's own sentence says more than `why`
 
 
-PENDING = {
-    Cause.WHICH_PAPER: Concern("Pending: which ID's numbers?", "accept", "{} (or reject)", True),
-    Cause.MISSING_PACKAGE: Concern(
-        "Pending: a package is missing", "grade", "If you trust it, install it. Then: {}"
+def _pending(cause: Cause, verb: str = "sheets", advice: str = "{}", **how: bool) -> Concern:
+    return Concern(f"Pending: {for_staff(cause)}", verb, advice, **how)
+
+
+PENDING = {cause: _pending(cause, detailed=cause == Cause.DENIED) for cause in Cause} | {
+    Cause.WHICH_PAPER: _pending(Cause.WHICH_PAPER, "accept", "{} (or reject)", by_student=True),
+    Cause.MISSING_PACKAGE: _pending(
+        Cause.MISSING_PACKAGE, "sheets", "{} (or supply it, and grade)"
     ),
-    Cause.DENIED: Concern("Pending: the sandbox refused something", "sheets"),
-    Cause.COMPUTED: Concern("Pending: a by-hand answer is computed", "sheets", detailed=False),
-    Cause.STRAY_WORK: Concern("Pending: work outside its answer cell", "sheets", detailed=False),
-    Cause.BAD_TEST: Concern("Pending: a test gave no usable score", "grade", "Mend it. Then: {}"),
-    Cause.ANSWER_CHANGED: Concern("Pending: changed since marked", "sheets", detailed=False),
-    Cause.TO_MARK: Concern("Pending: to mark by hand", "sheets", detailed=False),
+    Cause.BAD_TEST: _pending(Cause.BAD_TEST, "grade", "{} (once the test is mended)"),
 }
 FLAGGED = {
     Flag.NOT_MARKED: Concern("Not marked: the grader failed", "grade"),

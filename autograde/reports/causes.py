@@ -29,6 +29,10 @@ WORDS = {  # for staff, then for the student
         "work lies outside its answer cell",
         "Your answer may be in another cell, so a person will look at it.",
     ),
+    Cause.NOT_ON_PAPER: (
+        "the exercise is not in the student's notebook",
+        "This exercise is not in your notebook. Your instructor will decide how it counts.",
+    ),
     Cause.BAD_TEST: (
         "a test gave no usable score",
         "The test gave no usable score, through no fault of yours. Your instructor will mend it.",

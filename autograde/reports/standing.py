@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from autograde.course import Course
+from autograde.build import freshness
+from autograde.course import Course, CourseError
 from autograde.model.advice import command
 from autograde.model.marks import Result
 from autograde.model.names import Status
@@ -13,7 +14,12 @@ from autograde.reports import attention
 def standing(course: Course, level: str) -> tuple[str, str]:
     if level not in assignment.released(course):
         return "not released", command("release", level)
-    return _standing(course, level, gradebook.results(course, level))
+    try:
+        if why := freshness.out_of_step(course, level):
+            return f"{why}.", command("grade", level)
+        return _standing(course, level, gradebook.results(course, level))
+    except CourseError as error:  # the other levels can still be told
+        return str(error), command("status")
 
 
 def after_grading(course: Course, level: str, results: list[Result]) -> tuple[str, str]:

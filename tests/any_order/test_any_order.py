@@ -37,7 +37,8 @@ from notebook_edits import stock
 from openpyxl import load_workbook
 
 from autograde.cli import main
-from autograde.records import gradebook
+from autograde.records import assignment, gradebook
+from autograde.records.database import connect
 
 students = st.sampled_from(list(STUDENTS))
 exercises = st.sampled_from(EXERCISES)
@@ -372,10 +373,16 @@ class Week(RuleBasedStateMachine):
             page = pages.get(str(STUDENTS[student]))
             assert page is None or comment in page.read_text()
         touched = self.entered.marks.keys() | self.entered.comments.keys()
-        kept = gradebook.marked_by_hand(self.course, LEVEL)
-        assert kept == {
-            e: count for e in EXERCISES if (count := sum(e == name for _, name in touched))
+        with connect(self.course) as db:
+            entered = gradebook.entered(db, LEVEL)
+        items = assignment.items(self.course, LEVEL)
+        kept = {
+            (s, e)
+            for s, n in STUDENTS.items()
+            for e in EXERCISES
+            if str(n) in entered and entered[str(n)].touches(items[e])
         }
+        assert kept == touched
         shutil.rmtree(self.folder)
 
 

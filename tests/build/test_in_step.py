@@ -132,6 +132,18 @@ def test_a_comment_alone_keeps_its_cell_from_being_dropped(for_stock, dtcourse):
     assert "--forget-marks" in dtcourse(for_stock, "release", "lab", fails=True).output
 
 
+def test_a_mark_on_earlier_work_and_a_tests_own_comment_are_guarded_too(small, dtcourse, graded):
+    dtcourse(small, "override", "lab", "s1", "hard", 1, "--comment", "Nearly.")
+    edit(small.folder("submitted", "s1", "lab", "lab.ipynb"), "x * x", "x ** 2")
+    assert graded(small, "lab")["s1"]["pending"]
+    write_lab(small, {"easy": TESTS["easy"]})
+    assert "--forget-marks" in dtcourse(small, "release", "lab", fails=True).output
+    dtcourse(small, "release", "lab", "--forget-marks")
+    write_lab(small)
+    assert not graded(small, "lab")["s1"]["pending"]
+    assert gradebook.results(small, "lab")[0].marks["hard"].comment == ""
+
+
 def test_running_the_source_notebook_is_no_edit(small, dtcourse):
     path = small.folder("source", "lab", "lab.ipynb")
     edit(path, '"execution_count": null', '"execution_count": 1')
@@ -310,7 +322,7 @@ def midterm(tmp_path):
 
 def test_a_course_of_format_1_keeps_its_keys_and_numbers(midterm):
     levels = ["1-recognition", "2-application", "lab"]
-    stored = [{row["key"] for row in gradebook.stored(midterm, n).values()} for n in levels]
+    stored = [{one.row["key"] for one in gradebook.stored(midterm, n).values()} for n in levels]
     assert [{key_digest(midterm, level)} for level in levels] == stored
     frozen = bank.load(midterm, "2-application")["frozen"]
     assert "an earlier dtcourse" in release_if_edited(midterm, "2-application")[0]

@@ -152,9 +152,9 @@ def test_the_report_names_the_classmate_behind_a_full_width_id(marked, dtcourse,
 
 def test_the_attention_table_groups_by_cause_with_names_and_a_command(marked, dtcourse):
     said = dtcourse(marked, "grade", SYNTHESIS).output
-    for words in ["which ID's numbers? (2)", "Mender (no-mender)", f"accept {SYNTHESIS} --all"]:
+    for words in ["rejected (2)", "Mender (no-mender)", f"accept {SYNTHESIS} --all"]:
         assert words in said
-    assert said.index("to mark by hand (9)") < said.index("Absent (no-absent)")
+    assert said.index("to mark it (9)") < said.index("Absent (no-absent)")
 
 
 def guessed(simulator, name, random):

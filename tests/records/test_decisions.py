@@ -1,5 +1,6 @@
 """What a person entered counts for the work that it was about, whatever happens around it."""
 
+import importlib
 import json
 import shutil
 import sqlite3
@@ -146,3 +147,33 @@ def test_no_statement_needs_a_newer_sqlite_than_rhel_has(course, simulator, dtco
     newer = ["RETURNING", "DROP COLUMN", "MATERIALIZED", ") STRICT", "->>"]  # since 3.35
     assert any("INSERT" in statement for statement in statements)
     assert [s for s in statements if any(word in s[:400] for word in newer)] == []
+
+
+def test_an_exercise_added_after_a_student_got_the_level_is_not_their_zero(
+    course, simulator, graded
+):
+    simulator.hand_in("early", simulator.notebook("early"))
+    folder = course.root / "solutions" / LEVEL
+    with (folder / "exercises.py").open("a") as file:
+        file.write("from autograde.exercises import Written\n")
+        file.write(
+            "why = Written('written-why', points=1, prompt='Why?', rubric=[(1, 'x')], model='x')\n"
+        )
+    edit(folder / "lesson.md", "{{ finish }}", "{{ written-why }}\n\n{{ finish }}")
+    graded(course)
+    later = Simulator(course, LEVEL)
+    later.hand_in("later", later.notebook("later", "blank"))
+    causes = {name: e["exercises"]["written-why"]["cause"] for name, e in graded(course).items()}
+    assert causes == {"early": "not-on-paper", "later": None}
+
+
+def test_installing_a_missing_package_regrades(course, simulator, graded, tmp_path, monkeypatch):
+    (packages := tmp_path / "packages").mkdir()
+    monkeypatch.setenv("PYTHONPATH", str(packages))
+    monkeypatch.syspath_prepend(packages)
+    code = "from shares import of\ndef gini(labels):\n    return 1 - (of(labels) ** 2).sum()"
+    simulator.hand_in("s1", rewrite(simulator.notebook("s1"), "code-gini", code))
+    assert gini(graded(course)["s1"]) == (0, True)
+    (packages / "shares.py").write_text("of = lambda labels: labels.value_counts(normalize=True)")
+    importlib.invalidate_caches()
+    assert gini(graded(course)["s1"]) == (3, False)

@@ -5,7 +5,8 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from notebook_edits import LEVEL, lost
+from bs4 import BeautifulSoup
+from notebook_edits import LEVEL, lost, stock
 
 from autograde.course import Course
 from autograde.records import bank, gradebook
@@ -88,3 +89,15 @@ def test_a_file_restored_from_before_the_migration_is_migrated_again(midterm, dt
     for path, data in old.items():
         path.write_bytes(data)
         assert_same_exports(midterm, dtcourse)
+
+
+@pytest.mark.slow
+def test_stocks_feedback_shows_no_hidden_test(midterm, dtcourse):
+    dtcourse(midterm, "status")
+    stock(midterm, "autograde", "lab", "--force", "--student", "12")
+    stock(midterm, "generate_feedback", "lab", "--student", "12")
+    page = BeautifulSoup(
+        midterm.folder("feedback", "12", "lab", "lab.html").read_text(), "html.parser"
+    )
+    assert "AssertionError" in page.text and "double(2)" in page.text
+    assert "double(3)" not in page.text
