@@ -30,13 +30,7 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def show_table(
-    title: str,
-    columns: list[str],
-    rows: Iterable[Iterable[str]],
-    most: int | None = 60,
-    lines: bool = False,
-) -> None:
+def show_table(title: str, columns: list[str], rows: Iterable[Iterable[str]]) -> None:
     """Nothing if there are no rows. Cells are shown as they are: no markup, no control codes."""
     if not (rows := list(rows)):
         return
@@ -50,12 +44,9 @@ def show_table(
         title=title,
         title_justify="left",
         box=box.SIMPLE_HEAD,
-        leading=int(lines),
     )
-    for row in rows[:most]:
-        table.add_row(*(Text(printable(cell, keep="\n" * lines)) for cell in row))
-    if most and len(rows) > most:
-        table.caption = f"and {len(rows) - most} more: see `dtcourse report`"
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
     console = Console()
     console.width = console.width if console.is_terminal else 120
     console.print(table)

@@ -41,7 +41,7 @@ def _grade(course: Course, level: str, timeout: float | None, sandbox: bool) -> 
 def _show_run(level: str, run: "Run") -> None:
     say(*run.notes, f"{level}: marked {run.marked}, unchanged {run.unchanged}.")
     columns = ["Student", "Was", "Now", "Why"]
-    show_table("Automatic scores that moved", columns, sorted(run.moved), most=None)
+    show_table("Automatic scores that moved", columns, sorted(run.moved))
 
 
 def _show_attention(course: Course, level: str) -> None:
@@ -49,8 +49,8 @@ def _show_attention(course: Course, level: str) -> None:
     from autograde.reports import attention, standing
 
     results = gradebook.results(course, level)
-    rows = attention.table(level, results, roster.everyone(course))
-    show_table("Who needs attention", ["Why", "Students", "To settle it"], rows, lines=True)
+    if lines := list(attention.lines(level, results, roster.everyone(course))):
+        say("", "Who needs attention", "", *lines, "")
     summary, step = standing.after_grading(course, level, results)
     say(summary, f"Next: {step}")
 

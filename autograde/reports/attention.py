@@ -27,11 +27,11 @@ def _pending(cause: Cause, verb: str = "sheets", advice: str = "{}", **how: bool
 
 
 PENDING = {cause: _pending(cause, detailed=cause == Cause.DENIED) for cause in Cause} | {
-    Cause.WHICH_PAPER: _pending(Cause.WHICH_PAPER, "accept", "{} (or reject)", by_student=True),
+    Cause.WHICH_PAPER: _pending(Cause.WHICH_PAPER, "accept", "{}  # or reject", by_student=True),
     Cause.MISSING_PACKAGE: _pending(
-        Cause.MISSING_PACKAGE, "sheets", "{} (or supply it, and grade)"
+        Cause.MISSING_PACKAGE, "sheets", "{}  # or supply it, and grade"
     ),
-    Cause.BAD_TEST: _pending(Cause.BAD_TEST, "grade", "{} (once the test is mended)"),
+    Cause.BAD_TEST: _pending(Cause.BAD_TEST, "grade", "{}  # once the test is mended"),
 }
 FLAGGED = {
     Flag.NOT_MARKED: Concern("Not marked: the grader failed", "grade"),
@@ -39,7 +39,7 @@ FLAGGED = {
     Flag.UNPLACED: Concern("An unplaced file", "collect", "{} DOWNLOAD --assign SENDER=ID"),
     Flag.PASSED_OVER: Concern("A newer attempt is of no use", advice="Ask for it again."),
     Flag.DRAFT: Concern("A draft", advice="Set [drafts] in course.toml.", detailed=False),
-    Flag.CLASSMATE_ID: Concern("A classmate's ID", "accept", "If it was a slip: {}", True),
+    Flag.CLASSMATE_ID: Concern("A classmate's ID", "accept", "{}  # if it was a slip", True),
     Flag.FAULT: Concern("Stopped at a limit", advice="If the work is honest, raise the limit."),
     Flag.NOTEBOOK_MISSING: Concern("A notebook is absent", advice="Ask for it."),
     Flag.TIMESTAMP: Concern("No time of handing in", advice="Mend timestamp.txt."),
@@ -52,16 +52,13 @@ MISSING = Concern("Nothing was handed in", detailed=False)
 REPAIRED = Concern("Repaired")
 
 
-def table(level: str, results: list[Result], students: dict[str, Student]) -> list[list[str]]:
-    """Why, who, and what settles it."""
-    return [
-        [
-            f"{concern.why} ({len(notes)})",
-            _who(concern, notes, students),
-            advice(concern, level, notes),
-        ]
-        for concern, notes in groups(results).items()
-    ]
+def lines(level: str, results: list[Result], students: dict[str, Student]) -> Iterator[str]:
+    """No line is wrapped, so that each command can be pasted."""
+    for concern, notes in groups(results).items():
+        yield f"{concern.why} ({len(notes)})"
+        yield from (f"    {line}" for line in _who(concern, notes, students))
+        if step := advice(concern, level, notes):
+            yield f"    → {step}"
 
 
 def groups(results: list[Result]) -> dict[Concern, dict[str, str]]:
@@ -94,13 +91,13 @@ def _concerns(result: Result) -> Iterator[tuple[Concern, str]]:
         yield REPAIRED, " ".join(result.repairs)
 
 
-def _who(concern: Concern, notes: dict[str, str], students: dict[str, Student]) -> str:
+def _who(concern: Concern, notes: dict[str, str], students: dict[str, Student]) -> list[str]:
     """Students with the same sentence share a line."""
     alike = defaultdict[str, list[str]](list)
     for student, note in list(notes.items())[:MOST_NAMED]:
         name = students[student].name
         alike[note if concern.detailed else ""].append(f"{name} ({student})" if name else student)
-    lines = ["; ".join(who) + (f": {note}" if note else "") for note, who in alike.items()]
+    found = ["; ".join(who) + (f": {note}" if note else "") for note, who in alike.items()]
     if len(notes) > MOST_NAMED:
-        lines.append(f"and {len(notes) - MOST_NAMED} more, in the report")
-    return "\n".join(" ".join(line.split()) for line in lines)
+        found.append(f"and {len(notes) - MOST_NAMED} more, in the report")
+    return [" ".join(line.split()) for line in found]

@@ -50,4 +50,4 @@ def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
     if pages.stale(course, level, results):
         return command("feedback", level)
     export = command("export", level, "--format", lms)
-    return f"{export} (upload it before the feedback zip)" if lms == "moodle" else export
+    return f"{export}  # upload it before the feedback zip" if lms == "moodle" else export

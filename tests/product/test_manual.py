@@ -30,7 +30,7 @@ def download_from_canvas():
 
 
 @pytest.mark.parametrize(
-    ("page", "grades"), [("README.md", ["", "20"]), ("docs/instructors.md", ["20", "20"])]
+    ("page", "grades"), [("README.md", ["20"]), ("docs/instructors.md", ["20", "20"])]
 )
 def test_a_term_as_the_page_tells_it(page, grades, dtcourse, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -46,7 +46,7 @@ def test_a_term_as_the_page_tells_it(page, grades, dtcourse, tmp_path, monkeypat
             case words:
                 assert words in (["make", "demo"], ["make", "test"])
     assert (
-        sorted(row.rpartition(",")[2] for row in Path("grades.csv").read_text().splitlines()[-2:])
+        sorted(row.rpartition(",")[2] for row in Path("grades.csv").read_text().splitlines()[2:])
         == grades
     )
 
