@@ -9,6 +9,8 @@ from typing import Any
 
 from dtlesson.values import pack
 
+OUR_ERRORS = ("ReadyMade", "Stopped")  # a student's exception of such a name must not pass for one
+
 
 class ReadyMade(RuntimeError):
     """The student's function left the work to a library's version of itself."""
@@ -50,7 +52,8 @@ def outcome_of(function: Callable, arguments: Sequence) -> dict[str, Any]:
         message = f"{_called(error)} does the very work that you were asked to write"
         return {"error": "ReadyMade", "message": message}
     except (Exception, SystemExit) as error:
-        return {"error": type(error).__name__, "message": str(error)[:200]}
+        name = type(error).__name__
+        return {"error": "Exception" if name in OUR_ERRORS else name, "message": str(error)[:200]}
 
 
 def loaded(dotted: str) -> FunctionType | None:

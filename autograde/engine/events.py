@@ -6,6 +6,9 @@ from typing import IO, Any
 
 MOST_BYTES = 64 * 2**20
 FLOODED = "It produced far too much output."
+OUT_OF_MEMORY = "It ran out of memory."
+TOO_MANY_FILES = "It wrote too much to files."
+FAULTS = {"memory": OUT_OF_MEMORY, "files": TOO_MANY_FILES}  # all that a probe may claim
 
 
 @dataclass
@@ -34,8 +37,8 @@ class Events:
                 self.step, self.place = step, place
             case [self.step, "saw", value]:
                 self.saw[self.step] = value
-            case [self.step, "fault", str(why)]:
-                self.fault = why[:100]
+            case [self.step, "fault", str(limit)] if limit in FAULTS:
+                self.fault = FAULTS[limit]
             case [self.step, "restored", [*names]]:
                 self.restored |= {str(name)[:40] for name in names[:10]}
 

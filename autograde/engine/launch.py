@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import select
+import signal
 import site
 import socket
 import subprocess
@@ -15,7 +16,7 @@ from typing import IO, Any
 import psutil
 
 from autograde.course import CourseError
-from autograde.engine import confine
+from autograde.engine import confine, machine
 
 CAN_FORK = sys.platform == "linux"
 PASSED_ON = ["PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "TZ", "OPENBLAS_CORETYPE"]
@@ -46,10 +47,15 @@ def _python(home: Path, **streams: Any) -> subprocess.Popen:
 
 
 def failure(home: Path) -> CourseError:
+    machine.check_disk(home)  # on a full one, the log is empty
     log = (home / "log").read_text(errors="replace")[-1500:]
-    return CourseError(
-        f"The process that runs notebooks failed, and no mark was changed by that.\n{log}\n"
-        "If this system refuses confinement, grade on another, or accept the risks of --no-sandbox."
+    if "Traceback" not in log:
+        return machine.stopped("the process that runs notebooks was killed", machine.FREE_MEMORY)
+    if "os.fork()" in log:
+        return machine.no_process(log.splitlines()[-1])
+    return machine.stopped(
+        f"the process that runs notebooks failed.\n{log.rstrip('.')}",
+        "If this system refuses confinement, use another, or accept the risks of --no-sandbox",
     )
 
 
@@ -94,12 +100,17 @@ class Forking:
         return [pid for pid in psutil.pids() if _group_of(pid) == self.pid]
 
     def stop(self) -> None:
+        answer = b""
         with contextlib.suppress(ConnectionError):
             self.control.send(b".")
-            self.control.recv(1)
+            answer = self.control.recv(1)
         self.line.close()
         for listener in self.listeners:
             os.close(listener)
+        if not answer:  # the warm process is gone, and has left the job running
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(self.pid, signal.SIGKILL)
+            raise failure(self.home)
 
     def close(self) -> None:
         self.control.close()

@@ -1,27 +1,34 @@
 """Measuring a running job against its limits."""
 
 import contextlib
-import os
 from collections.abc import Callable
-from pathlib import Path
 
 import psutil
 
+from autograde.engine.events import OUT_OF_MEMORY, TOO_MANY_FILES
+from autograde.engine.scratch import Quota
 from autograde.model.limits import Limits
 
 BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 ENDED = "It ended or crashed the Python process."
 START_UP = 20  # further seconds before the first step, for an interpreter that is not forked
-ENTRY_COST = 16384  # of each file or folder, so that a flood of empty ones counts too
+OUT_OF_TIME = "The notebook as a whole ran out of time."
 
 
 class Meter:
     """A step is charged for computing and for sleeping, never for waiting on a busy machine."""
 
-    def __init__(self, pid: int, family: Callable[[], list[int]], folder: Path, limits: Limits):
-        self.pid, self.family, self.folder, self.limits = pid, family, folder, limits
+    def __init__(
+        self, pid: int, family: Callable[[], list[int]], quota: Quota, limits: Limits, left: float
+    ):
+        self.pid = pid
+        self.family = family
+        self.quota = quota
+        self.limits = limits
+        self.left = left  # seconds, of the notebook's total
         self.step: int | None = None
-        self.seconds, self.written, self.clocks = 0.0, 0, dict[int, float]()
+        self.seconds = 0.0
+        self.clocks: dict[int, float] = {}
 
     def may_fork(self) -> bool:
         return sum(member["num_threads"] for member in self._members()) < self.limits.processes
@@ -32,14 +39,17 @@ class Meter:
         main = next((member for member in members if member["pid"] == self.pid), None)
         if main is None or main["status"] == psutil.STATUS_ZOMBIE:
             return ENDED
-        spent, written = self._charge(main, members, interval), _size(self.folder)
-        same_step, grew = step == self.step, written > self.written
-        self.step, self.written = step, written
-        self.seconds = self.seconds + spent if same_step else 0.0
+        spent = self._charge(main, members, interval)
+        self.seconds = self.seconds + spent if step == self.step else 0.0
+        self.step = step
+        if step >= 0:
+            self.left -= spent
         if self.seconds > self.limits.timeout + (START_UP if step < 0 else 0):
             return f"It did not finish within {self.limits.timeout:g} seconds."
-        if same_step and grew and written > self.limits.files_mb * 2**20:
-            return f"It wrote more than {self.limits.files_mb:g} MB of files."
+        if self.left <= 0:
+            return OUT_OF_TIME
+        if self.quota.is_passed([member["pid"] for member in members]):
+            return TOO_MANY_FILES
         return self._check_memory(main, members)
 
     def _charge(self, main: dict, members: list[dict], interval: float) -> float:
@@ -58,7 +68,7 @@ class Meter:
         if sum(member["memory_info"].rss for member in strays) > most:
             self._end_strays(strays, most)
         # Where there is an rlimit it speaks first; the margin is for what was preloaded.
-        return "It ran out of memory." if main["memory_info"].rss > most + 2**29 else None
+        return OUT_OF_MEMORY if main["memory_info"].rss > most + 2**29 else None
 
     def _end_strays(self, strays: list[dict], most: float) -> None:
         """Their cell may be long over, so end them and let the present cell go on."""
@@ -74,13 +84,3 @@ class Meter:
             with contextlib.suppress(psutil.Error):
                 members.append(psutil.Process(pid).as_dict(wanted))
         return [member for member in members if None not in member.values()]
-
-
-def _size(folder: Path) -> int:
-    total, folders = 0, [str(folder)]
-    while folders:
-        with contextlib.suppress(OSError), os.scandir(folders.pop()) as entries:
-            for entry in entries:
-                total += ENTRY_COST + entry.stat(follow_symlinks=False).st_size
-                folders += [entry.path] if entry.is_dir(follow_symlinks=False) else []
-    return total

@@ -24,6 +24,7 @@ import psutil
 
 from autograde.engine import access, confine
 from autograde.engine.probe import Probe
+from autograde.engine.scratch import Quota
 from autograde.model.limits import Limits
 
 WARM_UP = """
@@ -37,14 +38,24 @@ table[table["a"] == "x"]["b"].mode().iloc[0], table["a"].unique(), np.unique(tab
 def run_job(probe: Probe, job: int, events: int, lock_in: Callable[[Path], None]) -> None:
     with open(job, "rb") as file:
         work = json.load(file)
+    quota = Quota(**work["quota"])
     os.chdir(work["folder"])
-    os.environ.update(HOME=work["folder"], TMPDIR=work["folder"])
-    tempfile.tempdir = work["folder"]
-    sys.path.insert(0, work["folder"])
+    os.environ.update(HOME=quota.folder, TMPDIR=quota.folder)
+    tempfile.tempdir = quota.folder
+    import_from(work["folder"])
     random.seed(0)  # so that grading is repeatable
     np.random.seed(0)
-    lock_in(Path(work["folder"]))
-    probe.run(work["steps"], events)
+    lock_in(Path(quota.folder))
+    probe.run(work["steps"], events, quota)
+
+
+def import_from(folder: str) -> None:
+    """As in a kernel, the working folder comes after the standard library and before packages."""
+    packages = (place for place, path in enumerate(sys.path) if path.endswith("-packages"))
+    first = next(packages, 0)
+    sys.path[first:first] = ["", folder]
+    if any(Path(folder, name).exists() for name in ("autograde", "autograde.py")):
+        del sys.modules["autograde"]  # a likely name for a course's own checker
 
 
 def silence(*descriptors: int) -> None:
@@ -60,6 +71,7 @@ class Nursery:
         self.scratch, self.control = Path(setup["scratch"]), socket.socket(fileno=os.dup(0))
         silence(0, 1)
         exec(WARM_UP, {})
+        probe.shell.warm_up()
         if self.confined:
             self.roots = [
                 *access.readable_roots(self.limits.readable),
@@ -130,7 +142,7 @@ def main(setup_file: str) -> None:
     setup = json.loads(Path(setup_file).read_bytes())
     sys.dont_write_bytecode = True
     pd.set_option("display.max_columns", 20)  # as in a kernel, not a terminal
-    probe = Probe(setup["cases"], int(setup["limits"]["output_kb"] * 1024))
+    probe = Probe(setup["cases"], Limits(**setup["limits"]))
     if setup["fork"]:
         return Nursery(setup, probe).serve()
     job, events = os.dup(0), os.dup(1)

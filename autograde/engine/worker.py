@@ -1,9 +1,11 @@
 """The trusted end of the engine: runs a submission, and again without whatever stopped it."""
 
 import contextlib
+import errno
 import json
 import re
 import shutil
+import stat
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,9 +15,11 @@ from typing import IO
 from msgspec.structs import asdict
 
 from autograde.course import CourseError
-from autograde.engine import launch
-from autograde.engine.events import Events
+from autograde.engine import launch, machine
+from autograde.engine.events import TOO_MANY_FILES, Events
 from autograde.engine.meter import ENDED, Meter
+from autograde.engine.scratch import Quota, bytes_in
+from autograde.engine.tries import Tries
 from autograde.model.limits import Limits
 
 READING_INTERVAL = 0.1
@@ -24,15 +28,21 @@ MOST_FAULTS = 40
 SLOW_IMPORTS = {
     r"\bmatplotlib\b|\.plot\b|\.draw\(": ["matplotlib.pyplot"],
     r"\bdtlesson import .{0,200}\b(figures|play)\b": ["dtlesson.figures", "dtlesson.play"],
+    r"\bnbformat\b|%run .{0,200}\.ipynb": ["nbformat"],
     r"\bseaborn\b": ["seaborn"],
     r"\bsympy\b": ["sympy"],
     r"\bscipy\b": ["scipy.stats"],
     r"\bsklearn\b": ["sklearn.tree", "sklearn.metrics", "sklearn.model_selection"],
 }
+# Copying fails in these ways for one submission's own files, which must not stop the class.
+ABOUT_THE_FILES = {errno.EACCES, errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG}
 
 
 class Worker:
-    """Runs one submission at a time. `cases` are the hidden inputs, without their results."""
+    """Runs one submission at a time. `cases` are the hidden inputs, without their results.
+
+    Raises CourseError when the machine fails, so that no mark comes of it.
+    """
 
     def __init__(
         self,
@@ -41,20 +51,23 @@ class Worker:
         private: Iterable[Path] = (),
         cases: dict | None = None,
     ):
-        self.limits, self.cancelled = limits, False
-        self._temporary = TemporaryDirectory(prefix="dtcourse-", ignore_cleanup_errors=True)
-        self._home = Path(self._temporary.name).resolve()
-        (self._home / "scratch").mkdir()
+        self.limits = limits
+        self.cancelled = False
+        self._oom_kills = machine.oom_kills()
         setup = {
             "limits": asdict(limits),
             "confined": confined,
             "fork": launch.CAN_FORK,
             "private": list(map(str, private)),
-            "scratch": str(self._home / "scratch"),
             "cases": cases or {},
         }
-        (self._home / "setup.json").write_text(json.dumps(setup))
-        self._launcher = (launch.Forking if launch.CAN_FORK else launch.Spawning)(self._home)
+        with machine.blamed():
+            self._temporary = TemporaryDirectory(prefix="dtcourse-", ignore_cleanup_errors=True)
+            self._home = Path(self._temporary.name).resolve()
+            (self._home / "scratch").mkdir()
+            setup["scratch"] = str(self._home / "scratch")
+            (self._home / "setup.json").write_text(json.dumps(setup))
+            self._launcher = (launch.Forking if launch.CAN_FORK else launch.Spawning)(self._home)
 
     def cancel(self) -> None:
         """From another thread: end the present job at its next reading."""
@@ -64,47 +77,58 @@ class Worker:
         self._launcher.close()
         self._temporary.cleanup()
 
-    def run(self, notebooks: list[list[dict]], files: dict[str, Path]) -> list[Events]:
-        """Run the notebooks in one scratch folder. Faults are noted in the steps' "cuts"."""
-        for faults in range(MOST_FAULTS + 1):
-            with self._scratch(files) as folder:
-                runs = [self._run_once(steps, folder) for steps in notebooks]
-            cut = [_cut(steps, run) for steps, run in zip(notebooks, runs, strict=True)]
-            if not any(cut) or faults == MOST_FAULTS:
+    def run(
+        self, notebooks: list[list[dict]], files: dict[str, Path], within: str = ""
+    ) -> list[Events]:
+        """Run the notebooks in one scratch folder, whose path ends in `within`.
+
+        Faults are noted in the steps' "cuts".
+        """
+        everyone = [Tries(steps, self.limits) for steps in notebooks]
+        for _ in range(MOST_FAULTS + 1):
+            with self._scratch(files, within) as root, machine.blamed():
+                most = bytes_in(root) + self.limits.files_mb * 2**20
+                for tries in everyone:
+                    if tries.has_time:
+                        quota = Quota(str(root), most, tries.strict)
+                        self._try(tries, root / within, quota)
+            if not any(tries.again for tries in everyone):
                 break
-        return runs
+        return [tries.outcome() for tries in everyone]
 
     @contextlib.contextmanager
-    def _scratch(self, files: dict[str, Path]) -> Iterator[Path]:
-        folder = Path(mkdtemp(dir=self._home / "scratch"))
-        copy_files(files, folder)
-        yield folder
-        with contextlib.suppress(RecursionError):  # what stays is out of the next student's reach
-            shutil.rmtree(folder, ignore_errors=True)
+    def _scratch(self, files: dict[str, Path], within: str) -> Iterator[Path]:
+        with machine.blamed():
+            root = Path(mkdtemp(dir=self._home / "scratch"))
+        try:
+            with machine.blamed(unless=ABOUT_THE_FILES):
+                (root / within).mkdir(parents=True, exist_ok=True)
+                copy_files(files, root / within)
+            yield root
+        finally:
+            with contextlib.suppress(RecursionError):  # what stays is out of others' reach
+                shutil.rmtree(root, ignore_errors=True)
 
-    def _run_once(self, steps: list[dict], folder: Path) -> Events:
-        code = "\n".join(step.get("run", "") for step in steps)
-        slow = [m for sign in SLOW_IMPORTS if re.search(sign, code) for m in SLOW_IMPORTS[sign]]
-        job, log = self._home / "job", self._home / "events"
+    def _try(self, tries: Tries, folder: Path, quota: Quota) -> None:
+        job = self._home / "job"
+        log = self._home / "events"
         for stale in (job, log):
             stale.unlink(missing_ok=True)
-        job.write_text(json.dumps({"folder": str(folder), "steps": steps}))
-        events = Events(len(steps))
+        work = {"folder": str(folder), "quota": vars(quota), "steps": tries.steps}
+        job.write_text(json.dumps(work))
+        events = Events(len(tries.steps))
         with job.open("rb") as given, log.open("ab") as written, log.open("rb") as heard:
-            pid = self._launcher.start(given, written, slow)
+            pid = self._launcher.start(given, written, _slow_imports(tries.steps))
             try:
-                meter = Meter(pid, self._launcher.family, folder, self.limits)
+                meter = Meter(pid, self._launcher.family, quota, self.limits, tries.seconds_left)
                 breach = self._watch(meter, events, heard)
             finally:
                 self._launcher.stop()
-            if not breach or breach == ENDED:
+            if breach in (None, ENDED, TOO_MANY_FILES):
                 events.catch_up(heard)
-        if events.step < 0:
-            # Student code can wipe its events, but it cannot write to the log.
-            broken = "Traceback" in (self._home / "log").read_text(errors="replace")
-            raise launch.failure(self._home) if broken else RuntimeError("it reported nothing")
-        events.fault = events.fault or breach or ENDED if events.step < len(steps) else None
-        return events
+        events.fault = events.fault or breach or ENDED if events.step < events.steps else None
+        self._check_machine(events, log)
+        tries.note(events, meter.left)
 
     def _watch(self, meter: Meter, events: Events, heard: IO[bytes]) -> str | None:
         due = time.monotonic() + READING_INTERVAL
@@ -119,16 +143,29 @@ class Worker:
                 due = time.monotonic() + READING_INTERVAL
         return None
 
+    def _check_machine(self, events: Events, log: Path) -> None:
+        """Raise if the machine, rather than the notebook, may explain how this try went."""
+        if events.fault != TOO_MANY_FILES:
+            machine.check_disk(self._home)
+            machine.check_complaints(log, self.limits)
+        if events.fault == ENDED and machine.oom_kills() > self._oom_kills:
+            raise machine.stopped("the system killed a notebook's process", machine.FREE_MEMORY)
+        if events.step < 0:
+            # Student code can wipe its events, but it cannot write to the log.
+            broken = "Traceback" in (self._home / "log").read_text(errors="replace")
+            raise launch.failure(self._home) if broken else RuntimeError("it reported nothing")
+
 
 def copy_files(files: dict[str, Path], folder: Path) -> None:
+    """With ordinary permissions, but a script that could be run still can."""
     for name, path in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, folder / name)
+        copy = folder / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
+        if path.stat().st_mode & stat.S_IXUSR:
+            copy.chmod(copy.stat().st_mode | stat.S_IXUSR)
 
 
-def _cut(steps: list[dict], run: Events) -> bool:
-    """Note where the run was stopped. False if it was not, or if another try would not help."""
-    if run.fault is None or run.place in steps[run.step].setdefault("cuts", {}):
-        return False
-    steps[run.step]["cuts"][run.place] = run.fault
-    return True
+def _slow_imports(steps: list[dict]) -> list[str]:
+    code = "\n".join(step.get("run", "") for step in steps)
+    return [name for sign, names in SLOW_IMPORTS.items() if re.search(sign, code) for name in names]

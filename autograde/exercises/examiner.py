@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
+from autograde.exercises.disclosure import Disclosure, clipped, usual_words, written
 from autograde.exercises.exercise import Variant
 from autograde.model.marks import NO_ANSWER
 from dtlesson.values import AnyOf, Between, literal, same, unpack
@@ -21,6 +22,7 @@ HINTS = {
     "same-result": "The result must be worked out from the arguments.",
     "imprecise": "Return the result in full: do not round or adjust it, or any step on the way.",
 }
+CALLED = "It calls a ready-made version"
 Finding = tuple[float, dict[str, Any]]  # the share, and fields of the mark
 
 
@@ -28,7 +30,7 @@ class Reading(NamedTuple):
     """One outcome on one case. Two outcomes with the same `trace` come to the same thing."""
 
     right: bool
-    shown: str
+    outcome: Any  # the value, or the error's name and message. It may hold any hidden input.
     trace: Any
     sort: type = Exception
     fault: Verdict | None = None
@@ -43,23 +45,28 @@ class Examiner:
         self.types = set(map(_type, self.expected))
         self.kinds = [kind | {"cases": set(kind["cases"])} for kind in variant["kinds"]]
         self.methods = {known["name"]: known["hint"] for known in variant["mistakes"]}
-        self.read, self.likes = lru_cache(10_000)(self._read), lru_cache(10_000)(self._likes)
+        self.read = lru_cache(10_000)(self._read)
+        self.likes = lru_cache(10_000)(self._likes)
+        self.disclosure = cache(self._disclosure)
+
+    def _disclosure(self, case: int) -> Disclosure:
+        return Disclosure(self.variant["cases"][case], self.expected[case])
 
     def _read(self, case: int, text: str, trusted: bool = False) -> Reading:
         try:
             outcome = json.loads(text, parse_int=lambda n: int(n) if len(n) < 20 else float(n))
             if "error" in outcome:
-                error = _clipped(f"{outcome['error']}: {outcome['message']}")
-                return Reading(False, error, error)
+                error = (clipped(outcome["error"]), clipped(outcome["message"]))
+                return Reading(False, error, ": ".join(error))
             value = unpack(outcome["value"], trusted)
             right, fault = same(value, self.expected[case]), None
             if self.fault and not right:
                 fault = self.fault(value, *unpack(self.variant["cases"][case]))
                 right = fault is None
             trace = (fault.mistake, fault.given) if fault else value
-            return Reading(right, _shown(value), trace, _type(value), fault)
+            return Reading(right, value, trace, _type(value), fault)
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
-            return Reading(False, "something that cannot be read as a result", ())
+            return Reading(False, None, ())
 
     def _likes(self, case: int, text: str) -> set[str]:
         """The wrong methods that give this outcome, in any form. Right results are all alike."""
@@ -77,7 +84,7 @@ class Examiner:
     def judge(self, seen: list[dict]) -> Finding:
         errors = {outcome.get("error"): outcome.get("message") for outcome in seen}
         if "ReadyMade" in errors:
-            return 0, _named("ready-made", f"{errors['ReadyMade']}.")
+            return 0, _named("ready-made", f"{usual_words(str(errors['ReadyMade'])) or CALLED}.")
         if errors.keys() <= {"NotImplementedError"}:
             return 0, {"message": NO_ANSWER}
         readings, misfits = self.compare(seen[: len(self.expected)])
@@ -88,9 +95,11 @@ class Examiner:
         if not failed:
             return 1, {}
         share, details = self._diagnose(failed, misfits)
-        if fault := failed[min(failed)].fault:
-            details["message"] += _clipped(f" On the input below, {fault.label}")
-        return share, details | self._failure(min(failed), failed[min(failed)])
+        case = min(failed)
+        first = failed[case]
+        if first.fault and self.disclosure(case).may_quote(first.outcome):  # the label quotes it
+            details["message"] += clipped(f" On the input below, {first.fault.label}")
+        return share, details | self._failure(case, first)
 
     def _diagnose(self, failed: dict[int, Reading], misfits: dict[str, set[int]]) -> Finding:
         """The simplest account that fits every outcome."""
@@ -111,11 +120,12 @@ class Examiner:
         for one in self.kinds:
             if one["cases"] < cases and (other := self._kind_of(cases - one["cases"])):
                 return MIXED, self._confined(cases, one, other)
-        return self._in_common(list(failed.values()))
+        return self._in_common(list(failed.values()), self._shown(min(failed), failed[min(failed)]))
 
-    def _in_common(self, failed: list[Reading]) -> Finding:
+    def _in_common(self, failed: list[Reading], shown: str) -> Finding:
         """What the wrong results share, when no method or kind of input explains them."""
-        first, mostly = failed[0], len(failed) > len(self.expected) * 2 / 3
+        first = failed[0]
+        mostly = len(failed) > len(self.expected) * 2 / 3
         message = f"It is wrong on {len(failed)} of the {len(self.expected)} hidden inputs."
         faults = {r.fault and r.fault.mistake and (r.fault.mistake, r.fault.hint) for r in failed}
         if len(faults) == 1 and (fault := faults.pop()):
@@ -124,11 +134,11 @@ class Examiner:
                 "message": message,
                 "hint": fault[1],
             }
-        if mostly and len({reading.shown for reading in failed}) == 1:
-            message += f" On each of them it gives {first.shown}."
+        if mostly and len({written(reading.outcome) for reading in failed}) == 1:
+            message += f" On each of them it gives {shown}."
             if first.sort is not Exception:
                 return 0, _named(
-                    "returns-nothing" if first.shown == "None" else "same-result", message
+                    "returns-nothing" if first.outcome is None else "same-result", message
                 )
         if mostly and not {reading.sort for reading in failed} & {*self.types, Exception}:
             return 0, _named("wrong-type", message)
@@ -154,12 +164,23 @@ class Examiner:
 
     def _failure(self, case: int, reading: Reading) -> dict[str, Any]:
         given = zip(self.parameters, map(literal, self.variant["cases"][case][1:]), strict=False)
-        expected = _shown(self.expected[case])
-        return {"failure": {"arguments": dict(given), "expected": expected, "got": reading.shown}}
+        expected = written(self.expected[case])
+        got = self._shown(case, reading)
+        return {"failure": {"arguments": dict(given), "expected": expected, "got": got}}
+
+    def _shown(self, case: int, reading: Reading) -> str:
+        if reading.sort is not Exception:
+            return self.disclosure(case).value(reading.outcome)
+        if reading.outcome is None:
+            return "something that cannot be read as a result"
+        name, message = reading.outcome
+        if name == "Stopped":  # the engine has checked that the reason is its own
+            return f"{name}: {message}"
+        return self.disclosure(case).error(name, message)
 
 
 def _named(name: str, message: Any) -> dict[str, Any]:
-    return {"mistake": name, "message": _clipped(message), "hint": HINTS[name]}
+    return {"mistake": name, "message": clipped(message), "hint": HINTS[name]}
 
 
 def _type(value: Any) -> type:
@@ -177,11 +198,3 @@ def _text(outcome: dict) -> str:
         return text if len(text := json.dumps(outcome)) <= LONGEST else ""
     except (ValueError, RecursionError):
         return ""
-
-
-def _shown(value: Any) -> str:
-    return _clipped(repr(round(value, 6) + 0.0 if isinstance(value, float) else value))
-
-
-def _clipped(text: Any) -> str:
-    return str(text)[:600].encode(errors="replace").decode()

@@ -1,39 +1,16 @@
 """We agree with stock nbgrader, on our levels and on its own example course."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbgrader
 import pytest
-from nbgrader.api import Gradebook
-from notebook_edits import LEVEL, LEVELS, add_after, edit, hand_in, new_cell, rewrite, strip_labels
+from engine.plain import automatic_scores, stock, tracked, write_source
+from notebook_edits import LEVEL, LEVELS, add_after, edit, hand_in, rewrite, strip_labels
 
 from autograde.course import Course
 from autograde.simulation import Simulator, habit_of
-
-
-def stock(course, *arguments):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    command = [sys.executable, "-m", "nbgrader", *map(str, arguments)]
-    done = subprocess.run(
-        command, cwd=course.root, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def automatic_scores(course, level):
-    with Gradebook(f"sqlite:///{course.gradebook}") as book:
-        return {
-            (submission.student.id, notebook.name, grade.name): (grade.auto_score, grade.max_score)
-            for submission in book.find_assignment(level).submissions
-            for notebook in submission.notebooks
-            for grade in notebook.grades
-        }
 
 
 @pytest.mark.parametrize(
@@ -144,17 +121,6 @@ def test_a_plain_assignment_gets_the_same_repairs(plain, graded):
     assert found["cut"]["status"] == found["clash"]["status"] == "unreadable"
 
 
-def tracked(source, name, **flags):
-    defaults = {
-        "schema_version": 3,
-        "grade_id": name,
-        "grade": False,
-        "solution": False,
-        "locked": False,
-    }
-    return new_cell(source) | {"id": name, "metadata": {"nbgrader": defaults | flags}}
-
-
 def test_data_files_plots_partial_credit_and_warnings(tmp_path, dtcourse, graded):
     course = Course(tmp_path)
     tests = {
@@ -176,11 +142,7 @@ def test_data_files_plots_partial_credit_and_warnings(tmp_path, dtcourse, graded
     cells += [
         tracked(code, name, grade=True, locked=True, points=1) for name, code in tests.items()
     ]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
-    course.folder("source", "lab").mkdir(parents=True)
-    course.folder("source", "lab", "lab.ipynb").write_text(
-        json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5})
-    )
+    write_source(course, lab=cells)
     course.folder("source", "lab", "data.txt").write_text("1 2 3")
     dtcourse(course, "release", "lab")
     answer = """
@@ -209,14 +171,14 @@ def test_data_files_plots_partial_credit_and_warnings(tmp_path, dtcourse, graded
         "half": 0.5,
         "plot": 1,
         "too-much": None,
-        "numpy": 1,
+        "numpy": 0.5,
         "figure": None,
         "complains": 0,
     }
     assert "image/png" in course.folder("autograded", "s1", "lab", "lab.ipynb").read_text()
     edit(course.folder("source", "lab", "data.txt"), "3", "4")
     entry = graded(course, "lab")["s1"]
-    assert (entry["exercises"]["data"]["score"], entry["flags"]) == (0, ["numpy-result"])
+    assert (entry["exercises"]["data"]["score"], entry["flags"]) == (0, [])
     dtcourse(course, "feedback", "lab", "--solutions")
     page = course.folder("feedback", "s1", "lab", "lab.html").read_text()
     assert "hush" not in page and "AssertionError" in page and "data:image/png" in page

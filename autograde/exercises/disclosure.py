@@ -1,0 +1,161 @@
+"""What feedback may repeat of a function's result or error.
+
+A function has seen other hidden inputs, and can put them into whatever it hands back. So a result
+is quoted only if it is made of the input on show and is about the size of the right one, and an
+error only if it is in Python's usual words. Anything else is described.
+"""
+
+import builtins
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from dtlesson.values import AnyOf, Between, Other
+
+LONGEST = 600
+SPARE_ITEMS = 8
+LEFT_OUT = "(run your function on this input to see the message)"
+ERRORS = {*vars(builtins), *vars(pd.errors), "UFuncTypeError", "AxisError", "StatisticsError"}
+TYPES = """
+    NoneType bool int float complex str bytes list tuple dict set frozenset range function method
+    generator map filter zip type module dict_keys dict_values dict_items builtin_function_or_method
+    Counter defaultdict Series DataFrame Index RangeIndex ndarray numpy.ndarray numpy.float64
+    numpy.int64 numpy.bool StringArray ArrowStringArray SeriesGroupBy DataFrameGroupBy
+"""
+SLOTS = {
+    "TYPE": f"(?:{'|'.join(map(re.escape, TYPES.split()))})",
+    "NAME": r"[A-Za-z_][\w.]{0,29}",
+    "COUNT": r"-?\d{1,3}",
+}
+# Each is the start of a message, and only that much is quoted.
+USUAL_MESSAGES = r"""
+    (?:(?:float|integer) )?(?:division|modulo)(?: or modulo)? by zero
+    math domain error|expected a (?:positive|nonnegative) input
+    maximum recursion depth exceeded
+    name 'NAME' is not defined|No module named 'NAME'
+    cannot access local variable 'NAME' where it is not associated with a value
+    (?:'TYPE' object|module 'NAME') has no attribute 'NAME'
+    'TYPE' object (?:is not (?:callable|iterable|subscriptable)|cannot be interpreted as an integer)
+    unsupported operand type\(s\) for [-+*/%&|=]{1,3}(?: or pow\(\))?: 'TYPE' and 'TYPE'
+    '[<>]=?' not supported between instances of 'TYPE' and 'TYPE'
+    object of type 'TYPE' has no len\(\)|unhashable type: 'TYPE'|must be real number, not TYPE
+    (?:list|tuple|string) (?:index out of range|indices must be integers)
+    index COUNT is out of bounds for axis COUNT with size COUNT
+    single positional indexer is out-of-bounds|positional indexers are out-of-bounds
+    (?:max|min)\(\) (?:arg is an empty sequence|iterable argument is empty)
+    attempt to get arg(?:max|min) of an empty sequence
+    NAME\(\) missing COUNT required positional arguments?
+    NAME\(\) takes COUNT positional arguments? but COUNT (?:was|were) given
+    (?:too many|not enough) values to unpack|cannot unpack non-iterable TYPE object
+    The truth value of (?:a TYPE|an (?:empty )?array(?: with more than one element)?) is ambiguous
+    could not convert string to float|invalid literal for int\(\)|can only concatenate TYPE
+    operands could not be broadcast together|Cannot cast array data
+    list\.remove\(x\): x not in list|dictionary changed size during iteration
+    Permission denied|Operation not permitted|No such file or directory
+    NAME's NAME does the very work that you were asked to write
+"""
+USUAL = re.compile(
+    re.sub(
+        "|".join(SLOTS),
+        lambda slot: SLOTS[slot[0]],
+        "|".join(line.strip() for line in USUAL_MESSAGES.strip().splitlines()),
+    )
+)
+OBJECTS = re.compile(
+    rf"an object of type {SLOTS['TYPE']}|a whole (?:series|table)|a very long value"
+)
+
+
+def written(value: Any) -> str:
+    return clipped(repr(round(value, 6) + 0.0 if isinstance(value, float) else value))
+
+
+def clipped(text: Any) -> str:
+    return str(text)[:LONGEST].encode(errors="replace").decode()
+
+
+def usual_words(message: str) -> str:
+    """The start of the message, as far as it is a well-known one."""
+    found = USUAL.match(re.sub(r"^\[Errno \d+\] ", "", message))
+    return found[0] if found else ""
+
+
+class Disclosure:
+    """For one hidden input, as it is packed, and its expected result."""
+
+    def __init__(self, case: list, expected: Any) -> None:
+        self.expected = expected.options[-1] if isinstance(expected, AnyOf) else expected
+        self.known = {_folded(leaf) for leaf in _leaves([case, expected])}
+
+    def error(self, name: str, message: str) -> str:
+        if name not in ERRORS:
+            return f"An error {LEFT_OUT}"
+        if not message:
+            return name
+        is_key = len(message) < 60 and _folded(_bare_key(message)) in self.known
+        is_place = re.fullmatch(SLOTS["COUNT"], _bare_key(message)) and len(message) < 20
+        quoted = message if is_key or is_place else usual_words(message)
+        return f"{name}: {quoted}" if quoted else f"{name} {LEFT_OUT}"
+
+    def value(self, value: Any) -> str:
+        if self.may_quote(value):
+            return written(value)
+        if isinstance(value, list | tuple | dict):
+            return f"a {type(value).__name__} of length {len(value)}"
+        if isinstance(value, str):
+            return f"a text of length {len(value)} that is not in this input"
+        return "an object of another type"
+
+    def may_quote(self, value: Any) -> bool:
+        if isinstance(value, Other):
+            return bool(OBJECTS.fullmatch(str(value.text)))
+        if isinstance(value, str):
+            return _folded(value) in self.known or bool(re.fullmatch(r"-?\d{1,3}\.\d{1,6}", value))
+        if not isinstance(value, list | tuple | dict):
+            return True
+        leaves = list(_leaves(value))
+        new = [leaf for leaf in leaves if _folded(leaf) not in self.known]
+        few_numbers = len(new) <= 2 and all(map(self.may_quote, new))
+        return few_numbers and _size(value) <= self._room_for(value)
+
+    def _room_for(self, value: Any) -> int:
+        """A tree is easier to mend when seen whole. Where one value is wanted, a pair will do."""
+        is_wanted = isinstance(self.expected, dict if isinstance(value, dict) else list | tuple)
+        if is_wanted or _is_tree(value):
+            return 2 * _size(self.expected) + SPARE_ITEMS
+        return 3
+
+
+def _is_tree(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(item, dict) for item in value.values())
+
+
+def _parts(value: Any) -> list | None:
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    if isinstance(value, AnyOf | Between):
+        return list(vars(value).values())
+    return list(value) if isinstance(value, list | tuple) else None
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if (parts := _parts(value)) is None:
+        yield value
+    for part in parts or []:
+        yield from _leaves(part)
+
+
+def _size(value: Any) -> int:
+    return 1 + sum(map(_size, _parts(value) or []))
+
+
+def _folded(leaf: Any) -> str:
+    """A wrong result often has the right word in another case, or a number as text."""
+    return str(leaf).casefold()
+
+
+def _bare_key(message: str) -> str:
+    """A KeyError's message is the key's repr."""
+    return re.sub(r"^np\.(?:str_|int64|float64)\((.*)\)$", r"\1", message).strip("'")
