@@ -17,7 +17,9 @@ SYSTEM = """
 
 
 def package_folders() -> list[Path]:
-    return _existing([*site.getsitepackages(), site.getusersitepackages(), *SHIPPED])
+    """Where packages are installed, also if a `.pth` file or PYTHONPATH leads there."""
+    added = [folder for folder in _existing(sys.path) if any(folder.glob("*.dist-info"))]
+    return _existing([*site.getsitepackages(), site.getusersitepackages(), *added, *SHIPPED])
 
 
 def readable_roots(also: Iterable[str]) -> list[Path]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 MOST_BYTES = 64 * 2**20
+CANNOT_FORK = "fork failed: "  # the warm process's last words, in its log
 FLOODED = "It produced far too much output."
 OUT_OF_MEMORY = "It ran out of memory."
 TOO_MANY_FILES = "It wrote too much to files."

@@ -17,6 +17,7 @@ import psutil
 
 from autograde.course import CourseError
 from autograde.engine import confine, machine
+from autograde.engine.events import CANNOT_FORK
 
 CAN_FORK = sys.platform == "linux"
 PASSED_ON = ["PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "SYSTEMROOT", "TZ", "OPENBLAS_CORETYPE"]
@@ -49,10 +50,10 @@ def _python(home: Path, **streams: Any) -> subprocess.Popen:
 def failure(home: Path) -> CourseError:
     machine.check_disk(home)  # on a full one, the log is empty
     log = (home / "log").read_text(errors="replace")[-1500:]
+    if CANNOT_FORK in log:
+        return machine.no_process(log.partition(CANNOT_FORK)[2].strip())
     if "Traceback" not in log:
         return machine.stopped("the process that runs notebooks was killed", machine.FREE_MEMORY)
-    if "os.fork()" in log:
-        return machine.no_process(log.splitlines()[-1])
     return machine.stopped(
         f"the process that runs notebooks failed.\n{log.rstrip('.')}",
         "If this system refuses confinement, use another, or accept the risks of --no-sandbox",

@@ -14,7 +14,7 @@ from autograde.model.limits import Limits
 
 FREE_MEMORY = "Most likely memory ran short: free some, or lower memory_mb under [limits]"
 FREE_SPACE = "Make room there, or set TMPDIR to a folder on another disk"
-SPARE_BYTES = 2**16
+SPARE_BYTES = 2**14
 NO_SPACE = (b"No space left on device", b"Disk quota exceeded")
 NO_PROCESS = (b"Resource temporarily unavailable", b"can't start new thread", b"Cannot fork")
 

@@ -23,6 +23,7 @@ import pandas as pd
 import psutil
 
 from autograde.engine import access, confine
+from autograde.engine.events import CANNOT_FORK
 from autograde.engine.probe import Probe
 from autograde.engine.scratch import Quota
 from autograde.model.limits import Limits
@@ -103,7 +104,11 @@ class Nursery:
                 return shutil.rmtree(self.scratch, ignore_errors=True)
             if modules := [name for name in json.loads(request) if name not in sys.modules]:
                 self.preload(modules)
-            if (pid := os.fork()) == 0:
+            try:
+                pid = os.fork()
+            except OSError as error:
+                sys.exit(f"{CANNOT_FORK}{error}")
+            if pid == 0:
                 self.be_the_child(*descriptors)
             for descriptor in descriptors:
                 os.close(descriptor)

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
 from autograde.engine.authorship import Authorship, Compiler
@@ -92,7 +92,10 @@ class Shell(InteractiveShell):
     driver: Driver | None = None  # of the next cell, but not of those that its magics run
     last_error: Output | None = None
     on_memory_error: Callable[[], None]
+    authorship: Authorship
     compile: Any
+    extension_manager: Any
+    history_manager: Any
     db: Any
     display_formatter: Any
 
@@ -113,7 +116,6 @@ class Shell(InteractiveShell):
 
     def warm_up(self) -> None:
         """Import and compile now what IPython would otherwise do in each job's first cell."""
-        super().transform_cell("%pwd")
         self.run_cell("pass", silent=True)
         self.display_formatter.format(0.5)
 
@@ -145,20 +147,25 @@ class Shell(InteractiveShell):
     def run_driven(self, source: str, driver: Driver) -> None:
         """Have IPython run the cell, but let `driver` say which statements run, and how often."""
         self.driver = driver
-        self.run_cell(source, store_history=True)
+        if not self.is_kernel and (tree := _as_plain_python(source)):
+            self._run_plain(source, tree)
+        else:
+            self.run_cell(source, store_history=True)
         self.driver = None
         self.drain()
 
-    def transform_cell(self, raw_cell: str) -> str:
-        if not self.is_kernel and _is_python(raw_cell):  # the transformers are slow
-            return raw_cell
-        return super().transform_cell(raw_cell)
+    def _run_plain(self, source: str, tree: ast.Module) -> None:
+        """The least of `run_cell`. All of it would make grading a level a tenth slower."""
+        self.history_manager.input_hist_parsed.append(source)
+        name = self.compile.cache(source)
+        result = ExecutionResult(None)
+        with self.display_trap, contextlib.suppress(StopIteration):
+            self.run_ast_nodes(tree.body, name, "last_expr", self.compile, result).send(None)
+        self.events.trigger("post_execute")  # draws the figures
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
-        if self.is_kernel and self.driver:  # a kernel runs every cell inside its event loop
-            return True
-        hinted = "await" in raw_cell or "async" in raw_cell
-        return hinted and super().should_run_async(raw_cell, **options)
+        in_loop = self.is_kernel and self.driver is not None  # as each cell of a kernel is
+        return in_loop or super().should_run_async(raw_cell, **options)
 
     async def run_ast_nodes(  # type: ignore[override]
         self, nodes: list[ast.stmt], cell_name: str, interactivity: str, compiler: Any, result: Any
@@ -231,12 +238,14 @@ class Shell(InteractiveShell):
         pass
 
 
-def _is_python(source: str) -> bool:
+def _as_plain_python(source: str) -> ast.Module | None:
+    """None if it may need IPython's syntax or an event loop."""
+    if "await" in source or "async" in source:
+        return None
     try:
-        ast.parse(source)
-    except SyntaxError:
-        return False
-    return True
+        return ast.parse(source)
+    except Exception:  # too deep a nesting is no SyntaxError
+        return None
 
 
 def _is_numpy_number(value: Any) -> bool:

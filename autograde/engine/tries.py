@@ -40,7 +40,7 @@ class Tries:
         cuts = self.steps[run.step].setdefault("cuts", {})
         if run.place in cuts:
             return False
-        too_much = f"It wrote more than {self.limits.files_mb:g} MB of files."
+        too_much = f"Its files grew too large: over {self.limits.files_mb:g} MB in all."
         cuts[run.place] = too_much if run.fault == TOO_MANY_FILES else run.fault
         return True
 

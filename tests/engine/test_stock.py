@@ -6,7 +6,15 @@ from pathlib import Path
 
 import nbgrader
 import pytest
-from engine.plain import automatic_scores, stock, tracked, write_source
+from engine.plain import (
+    answer,
+    automatic_scores,
+    graded_test,
+    hand_in_answers,
+    stock,
+    tracked,
+    write_source,
+)
 from notebook_edits import LEVEL, LEVELS, add_after, edit, hand_in, rewrite, strip_labels
 
 from autograde.course import Course
@@ -202,3 +210,31 @@ def test_an_assignment_in_another_language_is_refused(plain, dtcourse):
         plain.folder("release", "ps1", "problem1.ipynb"), '"language": "python"', '"language": "R"'
     )
     assert "not in Python" in dtcourse(plain, "grade", "ps1", fails=True).output
+
+
+@pytest.fixture(scope="module")
+def two_parts(tmp_path_factory, dtcourse, graded):
+    """The marks for an assignment of two notebooks."""
+    course = Course(tmp_path_factory.mktemp("parts"))
+    hidden = "### BEGIN HIDDEN TESTS\nassert 'hush'\n### END HIDDEN TESTS"
+    checker = "import sys\ndef check(got):\n    if got != 1: print('no', file=sys.stderr)\n"
+    solution = "### BEGIN SOLUTION\nx = 'solved' and 1\n### END SOLUTION"
+    reads = "text = open('b.ipynb').read()\nassert 'x = 2' in text\n"
+    first = [graded_test("peek", reads + "assert 'hu' + 'sh' not in text and 'solved' not in text")]
+    second = [
+        answer("x", checker + solution),
+        graded_test("checked", "check(x)"),
+        graded_test("hidden", hidden),
+    ]
+    write_source(course, a=[answer("nothing"), *first], b=second)
+    dtcourse(course, "release", "lab")
+    hand_in_answers(course, "s1", {"nothing": "pass", "x": checker + "x = 2"})
+    return {name: mark["score"] for name, mark in graded(course, "lab")["s1"]["exercises"].items()}
+
+
+def test_a_later_notebook_is_in_the_folder_without_its_solutions_or_hidden_tests(two_parts):
+    assert two_parts["peek"] == 1
+
+
+def test_a_checker_that_came_in_the_answer_cell_still_fails_a_test(two_parts):
+    assert (two_parts["checked"], two_parts["hidden"]) == (0, 1)
