@@ -28,6 +28,8 @@ from autograde.engine.probe import Probe
 from autograde.engine.scratch import Quota
 from autograde.model.limits import Limits
 
+# As in a kernel, imports look in the working folder after the standard library, before packages.
+FIRST_PACKAGES = next((n for n, path in enumerate(sys.path) if path.endswith("-packages")), 0)
 WARM_UP = """
 import math, numpy as np, pandas as pd, dtlesson.lesson
 table = pd.DataFrame({"a": ["x", "y"], "b": [0, 1]})
@@ -43,20 +45,13 @@ def run_job(probe: Probe, job: int, events: int, lock_in: Callable[[Path], None]
     os.chdir(work["folder"])
     os.environ.update(HOME=quota.folder, TMPDIR=quota.folder)
     tempfile.tempdir = quota.folder
-    import_from(work["folder"])
+    sys.path[FIRST_PACKAGES:FIRST_PACKAGES] = ["", work["folder"]]
     random.seed(0)  # so that grading is repeatable
     np.random.seed(0)
-    lock_in(Path(quota.folder))
+    home = Path(quota.folder)
+    lock_in(home)
+    probe.shell.settle(home)
     probe.run(work["steps"], events, quota)
-
-
-def import_from(folder: str) -> None:
-    """As in a kernel, the working folder comes after the standard library and before packages."""
-    packages = (place for place, path in enumerate(sys.path) if path.endswith("-packages"))
-    first = next(packages, 0)
-    sys.path[first:first] = ["", folder]
-    if any(Path(folder, name).exists() for name in ("autograde", "autograde.py")):
-        del sys.modules["autograde"]  # a likely name for a course's own checker
 
 
 def silence(*descriptors: int) -> None:

@@ -57,7 +57,6 @@ class Probe:
     def run(self, steps: list[dict], channel: int, quota: Quota) -> None:
         self.channel = channel
         self.quota = quota
-        self.shell.settle(Path(quota.folder))
         self.streams = (sys.stdout, sys.stderr)
         if not any("call" in step for step in steps):  # such a run is trusted to show no input
             self.cases.clear()

@@ -124,7 +124,6 @@ class Shell(InteractiveShell):
         self.pid = os.getpid()
         self.home_dir = str(home)
         self.db.root = home / ".ipython"  # %cd and %store write there
-        self.user_ns["_dh"][:] = [Path.cwd()]
         self.authorship.folder = str(home)
         sys.stdout = Stream(self, "stdout")
         sys.stderr = Stream(self, "stderr")
@@ -134,6 +133,9 @@ class Shell(InteractiveShell):
         self.taps = tuple(Tap(stream, number) for stream, number in DESCRIPTORS.items())
         self.authorship.students_files = {Path.cwd() / name for name in students_files}
         self.compile.authorship = self.authorship
+        self.user_ns["_dh"][:] = [Path.cwd()]
+        if Path("autograde").exists() or Path("autograde.py").exists():
+            del sys.modules["autograde"]  # a likely name for a course's own checker
 
     def capture(self, room: int) -> None:
         """Begin a cell's outputs."""
