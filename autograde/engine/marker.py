@@ -49,7 +49,8 @@ def _keep_inputs_hidden(worker: Worker, plan: Plan, run: Events, files: dict[str
     """
     source = "\n".join(step.get("run", "") for _, step in plan)
     run.restored = {name for name in run.restored if name in source}
-    places = [place for place, (_, step) in enumerate(plan) if "call" not in step]
+    reached = plan[: max(run.step, 0)]
+    places = [place for place, (_, step) in enumerate(reached) if "call" not in step]
     if not any(_may_quote(*plan[place], run.saw.get(place), source) for place in places):
         return
     [clean] = worker.run([[plan[place][1] for place in places]], files)
@@ -64,7 +65,11 @@ def _may_quote(what: Any, step: dict, saw: Any, source: str) -> bool:
     outputs = outputs_in(saw or [])
     if what.untouched:  # what the lesson's own cells print is no reason to run it twice
         outputs = [output for output in outputs if output["output_type"] == "error"]
-    return bool(outputs)
+    our_reasons = list(step.get("cuts", {}).values())
+    return any(
+        output.get("evalue") not in our_reasons or output["ename"] != "Stopped"
+        for output in outputs
+    )
 
 
 def _is_plain(value: Any, source: str) -> bool:

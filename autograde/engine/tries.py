@@ -5,6 +5,7 @@ from autograde.engine.meter import ENDED, OUT_OF_TIME
 from autograde.engine.outputs import error_output
 from autograde.model.limits import Limits
 
+MOST_RERUNS = 40
 RAN_OUT = "The notebook's total time of {:g} seconds ran out before this was done."
 
 
@@ -19,15 +20,18 @@ class Tries:
         self.strict = False
         self.has_crashed = False
         self.again = False
+        self.reruns = 0
         self.best = Events(len(steps))
 
     def note(self, run: Events, seconds_left: float) -> None:
         self.seconds_left = seconds_left
         self.has_time = seconds_left > 0
+        run.saw.pop(run.step, None)  # that step did not end
         if run.fault != OUT_OF_TIME or run.step >= self.best.step:
             self.best = run
         self.again = run.fault not in (None, OUT_OF_TIME) and self._learn_from(run)
-        self.again &= self.has_time
+        self.again &= self.has_time and self.reruns < MOST_RERUNS
+        self.reruns += self.again
 
     def _learn_from(self, run: Events) -> bool:
         """Prepare the next try. False if it would end as this one did."""
@@ -52,7 +56,7 @@ class Tries:
         self.steps[first].setdefault("cuts", {})[0] = self.ran_out
         for place, step in enumerate(self.steps[first:], first):
             if "run" in step:
-                self.best.saw.setdefault(place, [error_output("Stopped", self.ran_out)])
+                self.best.saw[place] = [error_output("Stopped", self.ran_out)]
             elif "call" in step:
-                self.best.saw.setdefault(place, [{"error": "Stopped", "message": self.ran_out}])
+                self.best.saw[place] = [{"error": "Stopped", "message": self.ran_out}]
         return self.best

@@ -23,7 +23,6 @@ from autograde.engine.tries import Tries
 from autograde.model.limits import Limits
 
 READING_INTERVAL = 0.1
-MOST_FAULTS = 40
 # Imported once in the warm process, when the first notebook that mentions them comes by.
 SLOW_IMPORTS = {
     r"\bmatplotlib\b|\.plot\b|\.draw\(": ["matplotlib.pyplot"],
@@ -85,16 +84,20 @@ class Worker:
         Faults are noted in the steps' "cuts".
         """
         everyone = [Tries(steps, self.limits) for steps in notebooks]
-        for _ in range(MOST_FAULTS + 1):
+        while True:
             with self._scratch(files, within) as root, machine.blamed():
-                most = bytes_in(root) + self.limits.files_mb * 2**20
-                for tries in everyone:
-                    if tries.has_time:
-                        quota = Quota(str(root), most, tries.strict)
-                        self._try(tries, root / within, quota)
-            if not any(tries.again for tries in everyone):
-                break
-        return [tries.outcome() for tries in everyone]
+                if self._try_all(everyone, root, within):
+                    return [tries.outcome() for tries in everyone]
+
+    def _try_all(self, everyone: list[Tries], root: Path, within: str) -> bool:
+        """False once one must be tried again, as what it left behind could hurt the next."""
+        most = bytes_in(root) + self.limits.files_mb * 2**20
+        for tries in everyone:
+            if tries.has_time:
+                self._try(tries, root / within, Quota(str(root), most, tries.strict))
+            if tries.again:
+                return False
+        return True
 
     @contextlib.contextmanager
     def _scratch(self, files: dict[str, Path], within: str) -> Iterator[Path]:

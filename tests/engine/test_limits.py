@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 from engine.plain import answer, graded_test, hand_in_answers, write_source
-from notebook_edits import add_after
+from notebook_edits import LEVEL, add_after, edit
 
 import autograde
 from autograde.course import Course, CourseError
@@ -24,6 +24,7 @@ from autograde.engine.events import outputs_in
 from autograde.engine.worker import Worker
 from autograde.model.limits import Limits
 from autograde.records import gradebook
+from autograde.simulation import Simulator
 
 
 def errors(worker, *sources):
@@ -69,6 +70,25 @@ def test_the_total_time_follows_the_timeout_and_raising_it_regrades(lab, graded)
     assert "total time of 2 seconds ran out" in result.flags["fault"]
     entry = graded(lab, "lab")["s1"]
     assert (entry["score"], entry["flags"]) == (2, [])
+
+
+def test_a_level_keeps_the_marks_that_it_earned_before_the_time_ran_out(course, graded):
+    edit(course.root / "course.toml", "\n[limits]\n", "\n[limits]\ntotal_timeout = 1\n")
+    simulator = Simulator(course, LEVEL)
+    notebook = add_after(simulator.notebook("s1"), "set-up", "print('hello')")
+    simulator.hand_in("s1", add_after(notebook, "code-entropy-test", "import time; time.sleep(5)"))
+    assert graded(course)["s1"]["flags"] == ["fault"]
+    marks = gradebook.results(course, LEVEL)[0].marks
+    assert marks["code-entropy"].is_full and marks["number-entropy"].is_full
+    lost = [mark for mark in marks.values() if not mark.is_full]
+    assert lost
+    assert all("total time of 1 seconds ran out" in mark.message for mark in lost)
+
+
+def test_one_notebooks_files_are_not_charged_to_the_next(worker):
+    write = "for name in 'abc': open(name, 'wb').write(bytes(1_500_000))"
+    _, second = worker.run([[{"run": write}], [{"run": "x = 1"}]], {})
+    assert second.saw == {0: []}
 
 
 def test_reruns_count_towards_the_total_time(worker):
