@@ -50,6 +50,10 @@ def blamed(unless: Collection[int] = ()) -> Iterator[None]:
         raise stopped(f"a notebook could not be set up to run ({error})", "Mend that") from None
 
 
+def is_nearly_full(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free < SPARE_BYTES
+
+
 def check_disk(folder: Path) -> None:
     """By writing, since the free space says nothing of quotas or inodes."""
     with blamed(), tempfile.TemporaryFile(dir=folder) as file:
@@ -63,9 +67,10 @@ def check_complaints(events: Path, limits: Limits) -> None:
     """
     with events.open("rb") as file:
         said = file.read(min(events.stat().st_size, MOST_BYTES))
-    lacked_space = any(sign in said for sign in NO_SPACE)
-    if lacked_space and shutil.disk_usage(events.parent).free < limits.files_mb * 2**20:
-        raise _no_space(tempfile.tempdir)
+    if any(sign in said for sign in NO_SPACE):
+        check_disk(events.parent)
+        if shutil.disk_usage(events.parent).free < limits.files_mb * 2**20:
+            raise _no_space(tempfile.tempdir)
     if any(sign in said for sign in NO_PROCESS):
         _check_processes(int(limits.processes))
 

@@ -149,7 +149,8 @@ class Worker:
     def _check_machine(self, events: Events, log: Path) -> None:
         """Raise if the machine, rather than the notebook, may explain how this try went."""
         if events.fault != TOO_MANY_FILES:
-            machine.check_disk(self._home)
+            if events.fault or machine.is_nearly_full(self._home):
+                machine.check_disk(self._home)
             machine.check_complaints(log, self.limits)
         if events.fault == ENDED and machine.oom_kills() > self._oom_kills:
             raise machine.stopped("the system killed a notebook's process", machine.FREE_MEMORY)
