@@ -23,9 +23,13 @@ import pandas as pd
 import psutil
 
 from autograde.engine import access, confine
+from autograde.engine.events import CANNOT_FORK
 from autograde.engine.probe import Probe
+from autograde.engine.scratch import Quota
 from autograde.model.limits import Limits
 
+# As in a kernel, imports look in the working folder after the standard library, before packages.
+FIRST_PACKAGES = next((n for n, path in enumerate(sys.path) if path.endswith("-packages")), 0)
 WARM_UP = """
 import math, numpy as np, pandas as pd, dtlesson.lesson
 table = pd.DataFrame({"a": ["x", "y"], "b": [0, 1]})
@@ -37,14 +41,17 @@ table[table["a"] == "x"]["b"].mode().iloc[0], table["a"].unique(), np.unique(tab
 def run_job(probe: Probe, job: int, events: int, lock_in: Callable[[Path], None]) -> None:
     with open(job, "rb") as file:
         work = json.load(file)
+    quota = Quota(**work["quota"])
     os.chdir(work["folder"])
-    os.environ.update(HOME=work["folder"], TMPDIR=work["folder"])
-    tempfile.tempdir = work["folder"]
-    sys.path.insert(0, work["folder"])
+    os.environ.update(HOME=quota.folder, TMPDIR=quota.folder)
+    tempfile.tempdir = quota.folder
+    sys.path[FIRST_PACKAGES:FIRST_PACKAGES] = ["", work["folder"]]
     random.seed(0)  # so that grading is repeatable
     np.random.seed(0)
-    lock_in(Path(work["folder"]))
-    probe.run(work["steps"], events)
+    home = Path(quota.folder)
+    lock_in(home)
+    probe.shell.settle(home)
+    probe.run(work["steps"], events, quota)
 
 
 def silence(*descriptors: int) -> None:
@@ -60,6 +67,7 @@ class Nursery:
         self.scratch, self.control = Path(setup["scratch"]), socket.socket(fileno=os.dup(0))
         silence(0, 1)
         exec(WARM_UP, {})
+        probe.shell.warm_up()
         if self.confined:
             self.roots = [
                 *access.readable_roots(self.limits.readable),
@@ -91,7 +99,11 @@ class Nursery:
                 return shutil.rmtree(self.scratch, ignore_errors=True)
             if modules := [name for name in json.loads(request) if name not in sys.modules]:
                 self.preload(modules)
-            if (pid := os.fork()) == 0:
+            try:
+                pid = os.fork()
+            except OSError as error:
+                sys.exit(f"{CANNOT_FORK}{error}")
+            if pid == 0:
                 self.be_the_child(*descriptors)
             for descriptor in descriptors:
                 os.close(descriptor)
@@ -130,7 +142,7 @@ def main(setup_file: str) -> None:
     setup = json.loads(Path(setup_file).read_bytes())
     sys.dont_write_bytecode = True
     pd.set_option("display.max_columns", 20)  # as in a kernel, not a terminal
-    probe = Probe(setup["cases"], int(setup["limits"]["output_kb"] * 1024))
+    probe = Probe(setup["cases"], Limits(**setup["limits"]))
     if setup["fork"]:
         return Nursery(setup, probe).serve()
     job, events = os.dup(0), os.dup(1)

@@ -1,39 +1,24 @@
 """We agree with stock nbgrader, on our levels and on its own example course."""
 
 import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbgrader
 import pytest
-from nbgrader.api import Gradebook
-from notebook_edits import LEVEL, LEVELS, add_after, edit, hand_in, new_cell, rewrite, strip_labels
+from engine.plain import (
+    answer,
+    automatic_scores,
+    graded_test,
+    hand_in_answers,
+    stock,
+    tracked,
+    write_source,
+)
+from notebook_edits import LEVEL, LEVELS, add_after, edit, hand_in, rewrite, strip_labels
 
 from autograde.course import Course
 from autograde.simulation import Simulator, habit_of
-
-
-def stock(course, *arguments):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    command = [sys.executable, "-m", "nbgrader", *map(str, arguments)]
-    done = subprocess.run(
-        command, cwd=course.root, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def automatic_scores(course, level):
-    with Gradebook(f"sqlite:///{course.gradebook}") as book:
-        return {
-            (submission.student.id, notebook.name, grade.name): (grade.auto_score, grade.max_score)
-            for submission in book.find_assignment(level).submissions
-            for notebook in submission.notebooks
-            for grade in notebook.grades
-        }
 
 
 @pytest.mark.parametrize(
@@ -144,17 +129,6 @@ def test_a_plain_assignment_gets_the_same_repairs(plain, graded):
     assert found["cut"]["status"] == found["clash"]["status"] == "unreadable"
 
 
-def tracked(source, name, **flags):
-    defaults = {
-        "schema_version": 3,
-        "grade_id": name,
-        "grade": False,
-        "solution": False,
-        "locked": False,
-    }
-    return new_cell(source) | {"id": name, "metadata": {"nbgrader": defaults | flags}}
-
-
 def test_data_files_plots_partial_credit_and_warnings(tmp_path, dtcourse, graded):
     course = Course(tmp_path)
     tests = {
@@ -176,11 +150,7 @@ def test_data_files_plots_partial_credit_and_warnings(tmp_path, dtcourse, graded
     cells += [
         tracked(code, name, grade=True, locked=True, points=1) for name, code in tests.items()
     ]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
-    course.folder("source", "lab").mkdir(parents=True)
-    course.folder("source", "lab", "lab.ipynb").write_text(
-        json.dumps({"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5})
-    )
+    write_source(course, lab=cells)
     course.folder("source", "lab", "data.txt").write_text("1 2 3")
     dtcourse(course, "release", "lab")
     answer = """
@@ -209,14 +179,14 @@ def test_data_files_plots_partial_credit_and_warnings(tmp_path, dtcourse, graded
         "half": 0.5,
         "plot": 1,
         "too-much": None,
-        "numpy": 1,
+        "numpy": 0.5,
         "figure": None,
         "complains": 0,
     }
     assert "image/png" in course.folder("autograded", "s1", "lab", "lab.ipynb").read_text()
     edit(course.folder("source", "lab", "data.txt"), "3", "4")
     entry = graded(course, "lab")["s1"]
-    assert (entry["exercises"]["data"]["score"], entry["flags"]) == (0, ["numpy-result"])
+    assert (entry["exercises"]["data"]["score"], entry["flags"]) == (0, [])
     dtcourse(course, "feedback", "lab", "--solutions")
     page = course.folder("feedback", "s1", "lab", "lab.html").read_text()
     assert "hush" not in page and "AssertionError" in page and "data:image/png" in page
@@ -240,3 +210,31 @@ def test_an_assignment_in_another_language_is_refused(plain, dtcourse):
         plain.folder("release", "ps1", "problem1.ipynb"), '"language": "python"', '"language": "R"'
     )
     assert "not in Python" in dtcourse(plain, "grade", "ps1", fails=True).output
+
+
+@pytest.fixture(scope="module")
+def two_parts(tmp_path_factory, dtcourse, graded):
+    """The marks for an assignment of two notebooks."""
+    course = Course(tmp_path_factory.mktemp("parts"))
+    hidden = "### BEGIN HIDDEN TESTS\nassert 'hush'\n### END HIDDEN TESTS"
+    checker = "import sys\ndef check(got):\n    if got != 1: print('no', file=sys.stderr)\n"
+    solution = "### BEGIN SOLUTION\nx = 'solved' and 1\n### END SOLUTION"
+    reads = "text = open('b.ipynb').read()\nassert 'x = 2' in text\n"
+    first = [graded_test("peek", reads + "assert 'hu' + 'sh' not in text and 'solved' not in text")]
+    second = [
+        answer("x", checker + solution),
+        graded_test("checked", "check(x)"),
+        graded_test("hidden", hidden),
+    ]
+    write_source(course, a=[answer("nothing"), *first], b=second)
+    dtcourse(course, "release", "lab")
+    hand_in_answers(course, "s1", {"nothing": "pass", "x": checker + "x = 2"})
+    return {name: mark["score"] for name, mark in graded(course, "lab")["s1"]["exercises"].items()}
+
+
+def test_a_later_notebook_is_in_the_folder_without_its_solutions_or_hidden_tests(two_parts):
+    assert two_parts["peek"] == 1
+
+
+def test_a_checker_that_came_in_the_answer_cell_still_fails_a_test(two_parts):
+    assert (two_parts["checked"], two_parts["hidden"]) == (0, 1)
