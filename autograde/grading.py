@@ -159,7 +159,8 @@ class ClassGrader:
 
     def _setup(self, result: Result) -> str:
         """All else that a result rests on. The timeout only matters to work that was stopped."""
-        limits = self.limits if Flag.FAULT in result.flags else replace(self.limits, timeout=0)
+        untimed = replace(self.limits, timeout=0, total_timeout=None)
+        limits = self.limits if Flag.FAULT in result.flags else untimed
         own = self.directory.own_ids(result.student) if result.numbers_of else []
         ids = [
             (name, self.directory.standing(result.student, name).value, decided)

@@ -9,6 +9,7 @@ from autograde.course import Course
 from autograde.engine import access
 from autograde.engine.losses import INNER_IMPORT, Losses
 from autograde.engine.obstacles import Obstacle, Obstacles
+from autograde.engine.tries import was_not_reached
 from autograde.intake import blanks, layout, spare_files
 from autograde.intake.blanks import Filled
 from autograde.intake.handin import HandIn
@@ -56,8 +57,9 @@ class Doubts:
                 result = _with_strays(result, name, notebook.strays_for(question))
                 result = _with_pictures(result, name, notebook.pasted_in(question))
                 if notebook.lacks(question):
-                    held = _held(result.marks[name], Cause.NOT_ON_PAPER, ABSENT)
-                    result = replace(result, marks=result.marks | {name: held})
+                    result = _holding(result, name, Cause.NOT_ON_PAPER, ABSENT)
+                if notebook.stopped_before(question):
+                    result = _holding(result, name, Cause.NOT_REACHED, "")
         return _flagged(result)
 
 
@@ -74,8 +76,7 @@ class MarkedNotebook:
         found = self._met.get(question.graded, set()) | self._met_when_called(question)
         if not found or mark.mistake == "ready-made":
             return set()
-        empty = [blanks.is_empty(slot, self._own(slot)) for slot in question.answers]
-        return set() if empty and all(empty) else found
+        return set() if self._is_blank(question) else found
 
     def lacks(self, question: Question) -> bool:
         """Whether the notebook came without the answer's cell, its test and its question."""
@@ -83,6 +84,15 @@ class MarkedNotebook:
         names |= {f"{name}-question" for name in names}
         cells = [cell for cell in self.cells if cell.name in names]
         return bool(self._search) and all(cell.was_put_back for cell in cells)
+
+    def stopped_before(self, question: Question) -> bool:
+        slots = [question.graded, *question.answers]
+        errors = [e for c in self.cells if c.slot in slots for e in [*c.errors, *c.call_errors]]
+        return any(map(was_not_reached, errors)) and not self._is_blank(question)
+
+    def _is_blank(self, question: Question) -> bool:
+        empty = [blanks.is_empty(slot, self._own(slot)) for slot in question.answers]
+        return bool(empty) and all(empty)
 
     def strays_for(self, question: Question) -> list[Stray]:
         return [stray for slot in question.answers for stray in self._strays(slot, question)]
@@ -166,6 +176,10 @@ def _questions(templates: list[Template], items: dict[str, Item]) -> dict[str, Q
         if graded := template.by_name.get(item.cell):
             questions[name] = Question(template, graded, layout.answers_for(template, graded))
     return questions
+
+
+def _holding(result: Result, name: str, cause: Cause, detail: str) -> Result:
+    return replace(result, marks=result.marks | {name: _held(result.marks[name], cause, detail)})
 
 
 def _with_obstacles(result: Result, name: str, obstacles: set[Obstacle]) -> Result:

@@ -10,6 +10,7 @@ FLOODED = "It produced far too much output."
 OUT_OF_MEMORY = "It ran out of memory."
 TOO_MANY_FILES = "It wrote too much to files."
 FAULTS = {"memory": OUT_OF_MEMORY, "files": TOO_MANY_FILES}  # all that a probe may claim
+NOT_RUN = "The cell did not finish."
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Events:
 def outputs_in(saw: Any) -> list[dict[str, Any]]:
     """A cell's outputs, each rebuilt as a valid one of the notebook format."""
     if not isinstance(saw, list):
-        saw = [{"output_type": "error", "ename": "Stopped", "evalue": "The cell did not finish."}]
+        saw = [{"output_type": "error", "ename": "Stopped", "evalue": NOT_RUN}]
     return list(filter(None, map(_output, saw)))
 
 

@@ -5,6 +5,7 @@ import builtins
 import re
 from collections.abc import Iterable
 
+from autograde.engine.definitions import only_defines
 from autograde.engine.obstacles import Obstacle, Obstacles
 from autograde.intake import names
 from autograde.intake.names import Statement
@@ -53,7 +54,7 @@ class Losses:
             here = {obstacle for obstacle in raised if raising[obstacle] is statement}
             if not _runs_later(statement):
                 here |= self.behind(names.used(statement.text))
-            survives = self.definitions_survive and _only_defines(statement)
+            survives = self.definitions_survive and only_defines(statement.node)
             self._take(statement, here, skipped=set() if survives else stopped_by)
             met |= here
             if cell.errors:
@@ -99,7 +100,7 @@ def _raiser(obstacle: Obstacle, statements: tuple[Statement, ...]) -> Statement 
     running = [statement for statement in statements if not _runs_later(statement)]
     package, _, part = obstacle.subject.partition(".")
     importing = [s for s in running if package in _modules(s.node) and part in s.text]
-    active = [statement for statement in running if not _only_defines(statement)]
+    active = [statement for statement in running if not only_defines(statement.node)]
     naming = [s for s in active if obstacle.subject and obstacle.subject in s.text]
     return next(iter(importing or naming or active or running), None)
 
@@ -112,13 +113,6 @@ def _runs_later(statement: Statement) -> bool:
 def _has_body(statement: Statement) -> bool:
     node = getattr(statement.node, "value", statement.node)
     return isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda)
-
-
-def _only_defines(statement: Statement) -> bool:
-    node = statement.node
-    if isinstance(node, ast.Assign):
-        return isinstance(node.value, ast.Constant | ast.Dict | ast.Lambda)
-    return statement.imports or isinstance(node, ast.FunctionDef)
 
 
 def _changed_by(statement: Statement) -> set[str]:

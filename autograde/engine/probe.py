@@ -25,6 +25,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
+from autograde.engine.definitions import only_defines
 from autograde.engine.outputs import Output
 from autograde.engine.scratch import Quota
 from autograde.engine.shell import Execute, Shell
@@ -127,7 +128,7 @@ class Probe:
         failed = False
         try:
             for place, statement in enumerate(statements, 1):
-                if failed and not (step.get("keep_going") and _only_defines(statement)):
+                if failed and not (step.get("keep_going") and only_defines(statement)):
                     continue
                 self.move_on(place)
                 ours = bool(step.get("ours") or given and ast.dump(statement) in given)
@@ -236,12 +237,6 @@ def _is_shadowed(error: Output | None) -> bool:
 def _shadowed(outcomes: list[dict]) -> int:
     """How many of them failed in a way that a reused name would explain."""
     return [o.get("error") in SIGNS_OF_SHADOWING for o in outcomes].count(True)
-
-
-def _only_defines(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.Assign):
-        return isinstance(statement.value, ast.Constant | ast.Dict | ast.Lambda)
-    return isinstance(statement, ast.FunctionDef | ast.Import | ast.ImportFrom)
 
 
 def _is_tool(value: Any) -> bool:

@@ -1,12 +1,18 @@
 """One notebook's tries: what each of them teaches the next, and which one counts."""
 
-from autograde.engine.events import TOO_MANY_FILES, Events
+from autograde.engine.events import NOT_RUN, TOO_MANY_FILES, Events
 from autograde.engine.meter import ENDED, OUT_OF_TIME
 from autograde.engine.outputs import error_output
 from autograde.model.limits import Limits
 
 MOST_RERUNS = 40
 RAN_OUT = "The notebook's total time of {:g} seconds ran out before this was done."
+
+
+def was_not_reached(error: str) -> bool:
+    """Whether a cell's or a call's error says that the notebook was given up before it."""
+    reasons = (RAN_OUT.partition("{")[0], NOT_RUN)
+    return error.removeprefix("Stopped: ").startswith(reasons)
 
 
 class Tries:

@@ -28,7 +28,6 @@ class Flag(StrEnum):
     DENIED = "denied"
     READY_MADE = "ready-made"
     NOTEBOOK_MISSING = "notebook-missing"
-    NUMPY_RESULT = "numpy-result"
     TIMESTAMP = "timestamp"
     PASSED_OVER = "passed-over"  # a newer attempt could not be used
     UNPLACED = "unplaced"  # a file that `collect` left out may be theirs
@@ -45,6 +44,7 @@ class Cause(StrEnum):
     MISSING_PACKAGE = "missing-package"
     DENIED = "denied"  # the sandbox refused something that honest work may need
     STRAY_WORK = "stray-work"  # work is there that could not be placed
+    NOT_REACHED = "not-reached"  # the notebook used up its limits before this exercise
     NOT_ON_PAPER = "not-on-paper"  # it may have been added after the student got their notebook
     BAD_TEST = "bad-test"  # the instructor's test gave no score that can be used
     ANSWER_CHANGED = "answer-changed"  # since a person marked it

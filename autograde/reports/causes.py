@@ -29,6 +29,10 @@ WORDS = {  # for staff, then for the student
         "work lies outside its answer cell",
         "Your answer may be in another cell, so a person will look at it.",
     ),
+    Cause.NOT_REACHED: (
+        "the notebook was stopped before the exercise",
+        "Your notebook was stopped before this exercise. Your instructor will look into it.",
+    ),
     Cause.NOT_ON_PAPER: (
         "the exercise is not in the student's notebook",
         "This exercise is not in your notebook. Your instructor will decide how it counts.",

@@ -67,6 +67,7 @@ def test_the_total_time_follows_the_timeout_and_raising_it_regrades(lab, graded)
     assert (entry["score"], entry["flags"]) == (1, ["fault"])
     [result] = gradebook.results(lab, "lab")
     assert "total time of 2 seconds ran out" in result.marks["last"].message
+    assert [mark.cause for mark in result.marks.values()] == [None, "not-reached"]
     assert "total time of 2 seconds ran out" in result.flags["fault"]
     entry = graded(lab, "lab")["s1"]
     assert (entry["score"], entry["flags"]) == (2, [])
@@ -81,7 +82,7 @@ def test_a_level_keeps_the_marks_that_it_earned_before_the_time_ran_out(course, 
     marks = gradebook.results(course, LEVEL)[0].marks
     assert marks["code-entropy"].is_full and marks["number-entropy"].is_full
     lost = [mark for mark in marks.values() if not mark.is_full]
-    assert lost
+    assert {mark.cause for mark in lost} == {"not-reached"}
     assert all("total time of 1 seconds ran out" in mark.message for mark in lost)
 
 
