@@ -1,10 +1,6 @@
 """Building a plain nbgrader assignment named `lab`, and running stock nbgrader."""
 
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 from nbgrader.api import Gradebook
 from notebook_edits import hand_in, new_cell
@@ -12,16 +8,6 @@ from notebook_edits import hand_in, new_cell
 from autograde.intake.template import grade_id
 
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python", "language": "python"}}
-
-
-def stock(course, *arguments):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "IPYTHONDIR": str(course.root / ".ipython")}
-    environment.pop("PYTEST_CURRENT_TEST", None)  # or ipykernel ignores what subprocesses write
-    command = [sys.executable, "-m", "nbgrader", *map(str, arguments)]
-    done = subprocess.run(command, cwd=course.root, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def automatic_scores(course, level):

@@ -11,11 +11,10 @@ from engine.plain import (
     automatic_scores,
     graded_test,
     hand_in_answers,
-    stock,
     tracked,
     write_source,
 )
-from notebook_edits import LEVEL, LEVELS, add_after, edit, hand_in, rewrite, strip_labels
+from notebook_edits import LEVEL, LEVELS, add_after, edit, hand_in, rewrite, stock, strip_labels
 
 from autograde.course import Course
 from autograde.simulation import Simulator, habit_of

@@ -1,9 +1,10 @@
 """However an instructor writes a test, right, wrong and blank work gets stock nbgrader's mark."""
 
 import pytest
-from engine.plain import answer, automatic_scores, hand_in_answers, locked, stock, write_source
+from engine.plain import answer, automatic_scores, hand_in_answers, locked, write_source
 from engine.plain import graded_test as check
 from engine.ways import WAYS
+from notebook_edits import stock
 
 from autograde.course import Course
 
