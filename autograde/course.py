@@ -9,12 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from autograde.model.settings import FORMAT as FORMAT
+from autograde.model.errors import CourseError
 from autograde.model.settings import BadSetting, Settings, check_levels, parse
-
-
-class CourseError(Exception):
-    """Something that the instructor can put right. The message names the cause and next step."""
 
 
 @contextmanager

@@ -5,12 +5,12 @@ import json
 from pathlib import Path
 from random import Random
 
-from autograde.build.level import load
-from autograde.build.notebook import answered, variant_for
-from autograde.build.start import create
 from autograde.course import Course, write_whole
 from autograde.exercises import Exercise, Function
 from autograde.exercises.exercise import Variant
+from autograde.exercises.level import load
+from autograde.publish.notebook import answered, variant_for
+from autograde.publish.start import create
 from autograde.records import bank, roster
 
 HABITS = ["perfect", "blank", "looping", "copying", "classmate-id", "mistyped-id"]

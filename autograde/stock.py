@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from autograde.build.level import load
 from autograde.course import Course
-from autograde.engine.computed import typed_values
-from autograde.engine.judging import Judge, Sightings, better_of, summary
-from autograde.intake import notebooks
-from autograde.intake.identity import Directory
-from autograde.intake.notebooks import Cell
-from autograde.intake.repair import repair
-from autograde.intake.template import ID_CELL, templates
+from autograde.exercises.level import load
+from autograde.intake.repair import notebooks
+from autograde.intake.repair.notebooks import Cell
+from autograde.intake.repair.steps import repair
+from autograde.intake.repair.template import ID_CELL, templates
+from autograde.marking.computed import typed_values
+from autograde.marking.identity import Directory
+from autograde.marking.judge import Judge, Sightings, better_of, summary
 from autograde.model.marks import Mark
 from autograde.records import bank, migrations
 from dtlesson.calls import call_each, stand_ins

@@ -11,10 +11,10 @@ from random import Random
 
 import nbgrader
 
-from autograde.build.release import release
-from autograde.build.start import create
 from autograde.course import Course, write_whole
-from autograde.intake.template import grade_id
+from autograde.intake.repair.template import grade_id
+from autograde.publish.release import release
+from autograde.publish.start import create
 from autograde.simulation import Simulator
 
 SCRIPTS = Path(sys.executable).parent

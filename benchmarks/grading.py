@@ -17,7 +17,7 @@ from pathlib import Path
 from classes import CLASS, PLAIN, released, seconds, with_class
 
 from autograde.course import Course
-from autograde.intake.template import grade_id
+from autograde.intake.repair.template import grade_id
 from autograde.records import bank
 from dtlesson.values import unpack
 

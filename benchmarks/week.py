@@ -10,9 +10,9 @@ from random import Random
 from classes import CLASS, seconds
 from openpyxl import load_workbook
 
-from autograde.build.release import release
-from autograde.build.start import create
 from autograde.course import Course
+from autograde.publish.release import release
+from autograde.publish.start import create
 from autograde.simulation import Simulator
 
 LEVEL, SMALL, LARGE = "2-application", CLASS, CLASS * 10

@@ -11,13 +11,13 @@ from pathlib import Path
 import nbclient
 import nbformat
 
-from autograde.build.draft import write_notebook
-from autograde.build.level import load
-from autograde.build.notebook import answered, variant_for
-from autograde.build.release import release
-from autograde.build.start import create
 from autograde.course import Course
-from autograde.intake.template import grade_id
+from autograde.exercises.level import load
+from autograde.intake.repair.template import grade_id
+from autograde.publish.draft import write_notebook
+from autograde.publish.notebook import answered, variant_for
+from autograde.publish.release import release
+from autograde.publish.start import create
 from autograde.records import bank
 
 EXAMPLE_SECRET = "the public example"

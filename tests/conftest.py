@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from filelock import FileLock
 from hypothesis import settings
 
-from autograde.build.release import release
-from autograde.build.start import create
 from autograde.cli import main
 from autograde.course import Course
+from autograde.publish.release import release
+from autograde.publish.start import create
 from autograde.records import roster
 from scripts.notebooks import EXAMPLE_SECRET
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
-from autograde.intake.template import grade_id
+from autograde.intake.repair.template import grade_id
 
 LEVEL = "2-application"
 LEVELS = ["1-recognition", LEVEL, "3-analysis", "4-synthesis", "5-mastery", "6-project"]

@@ -15,7 +15,7 @@ from autograde.model.advice import command
 @click.pass_obj
 def sheets(course: Course, level: str) -> None:
     """Write a marking sheet for each question that a person marks."""
-    from autograde.by_hand.sheets import write_sheets
+    from autograde.marking.by_hand.sheets import write_sheets
 
     with course.lock():
         paths = write_sheets(course, level)
@@ -29,7 +29,7 @@ def sheets(course: Course, level: str) -> None:
 @click.pass_obj
 def marks(course: Course, level: str, files: tuple[Path]) -> None:
     """Read filled-in sheets back: FILES, or all in marking/LEVEL/."""
-    from autograde.by_hand.reading import read_sheets
+    from autograde.marking.by_hand.reading import read_sheets
 
     with course.lock():
         say(*read_sheets(course, level, list(files)))
@@ -46,7 +46,7 @@ def marks(course: Course, level: str, files: tuple[Path]) -> None:
 @click.pass_obj
 def override(course: Course, **what: str) -> None:
     """Set one MARK by hand; `auto` gives back the automatic one."""
-    from autograde.by_hand import reading
+    from autograde.marking.by_hand import reading
 
     with course.lock():
         say(reading.override(course, **what))

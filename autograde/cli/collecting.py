@@ -15,7 +15,7 @@ from autograde.course import Course
 @click.pass_obj
 def roster(course: Course, file: Path | None, drop_others: bool) -> None:
     """Add and update students from a class list, or list them."""
-    from autograde.intake.rosters import enrol
+    from autograde.intake.rosters.enrolling import enrol
     from autograde.records.roster import everyone
 
     course.levels or course.level("")  # which refuses a folder that is not a course
@@ -45,7 +45,7 @@ def collect(
     undo: bool,
 ) -> None:
     """Sort an LMS's zip, a folder or one notebook into submitted/."""
-    from autograde.intake import collecting, undoing
+    from autograde.intake.downloads import collecting, undoing
 
     if undo and (worksheet or assign):
         raise click.UsageError("--undo takes neither --worksheet nor --assign.")

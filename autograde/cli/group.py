@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from autograde.cli.display import printable
-from autograde.course import Course, CourseError
+from autograde.course import Course
+from autograde.model.errors import CourseError
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

@@ -6,7 +6,8 @@ import click
 
 from autograde.cli.display import say
 from autograde.cli.group import NEW_FILE, level_argument, main
-from autograde.course import Course, CourseError
+from autograde.course import Course
+from autograde.model.errors import CourseError
 
 
 @main.command()
@@ -17,7 +18,7 @@ from autograde.course import Course, CourseError
 @click.pass_obj
 def key(course: Course, level: str, student: str | None, out: Path, worksheet: bool) -> None:
     """Write the answer key of LEVEL, for the practice numbers or for a student."""
-    from autograde.build.freshness import release_if_edited
+    from autograde.publish.freshness import release_if_edited
     from autograde.reports.keys import write_key
 
     if not course.has_lesson(level):

@@ -10,7 +10,7 @@ from autograde.cli.group import FOLDER, level_argument, main
 from autograde.course import Course
 
 if TYPE_CHECKING:
-    from autograde.grading import Run
+    from autograde.marking.whole_class import Run
 
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 DEMO_TIMEOUT = 3  # so that the looping student does not keep a newcomer waiting
@@ -31,10 +31,15 @@ def grade(course: Course, level: str, timeout: float | None, no_sandbox: bool) -
 
 
 def _grade(course: Course, level: str, timeout: float | None, sandbox: bool) -> None:
-    from autograde import grading
+    from autograde.marking import whole_class
+    from autograde.publish.freshness import release_if_edited
+    from autograde.records import assignment
 
-    with progress_bar(f"Grading {level}") as progress:
-        run = grading.grade(course, level, timeout, sandbox, progress)
+    whole_class.require_confinement(sandbox)  # before the release changes anything
+    with course.lock(), progress_bar(f"Grading {level}") as progress:
+        notes = release_if_edited(course, level) if level in assignment.released(course) else []
+        run = whole_class.grade(course, level, timeout, sandbox, progress)
+    run.notes[:0] = notes
     _show_run(level, run)
 
 
@@ -46,12 +51,12 @@ def _show_run(level: str, run: "Run") -> None:
 
 def _show_attention(course: Course, level: str) -> None:
     from autograde.records import gradebook, roster
-    from autograde.reports import attention, standing
+    from autograde.reports import attention, status
 
     results = gradebook.results(course, level)
     if lines := list(attention.lines(level, results, roster.everyone(course))):
         say("", "Who needs attention", "", *lines, "")
-    summary, step = standing.after_grading(course, level, results)
+    summary, step = status.after_grading(course, level, results)
     say(summary, f"Next: {step}")
 
 
@@ -65,9 +70,9 @@ def _id_command(name: str, accepted: bool, summary: str) -> None:
     def settle(
         course: Course, level: str, students: tuple[str, ...], everyone: bool, no_sandbox: bool
     ) -> None:
-        from autograde import grading
+        from autograde.marking import whole_class
 
-        run = grading.decide_ids(course, level, students, everyone, accepted, not no_sandbox)
+        run = whole_class.decide_ids(course, level, students, everyone, accepted, not no_sandbox)
         _show_run(level, run)
 
 
@@ -80,10 +85,10 @@ _id_command("reject", False, "Mark students against their own numbers, whatever 
 @click.option("--level", "levels", multiple=True, help="Only this level. May be repeated.")
 def demo(folder: Path, levels: tuple[str, ...]) -> None:
     """Take 30 simulated students from release to feedback, in DIR (default: demo)."""
-    from autograde.build.freshness import release_if_edited
-    from autograde.engine.confine import obstacle
+    from autograde.publish.freshness import release_if_edited
     from autograde.reports.feedback import write_feedback
     from autograde.reports.overview import report
+    from autograde.sandbox.confine import obstacle
     from autograde.simulation import open_demo, simulate
 
     course, students = open_demo(folder.resolve())

@@ -14,7 +14,7 @@ from autograde.course import Course, write_whole
 @click.option("--roster", type=FILE, help="An LMS gradebook, or a CSV or xlsx with an id column.")
 def init(folder: Path, roster: Path | None) -> None:
     """Make a course folder, with its own copy of the course to edit."""
-    from autograde.build.start import create
+    from autograde.publish.start import create
 
     say(create(folder.resolve(), roster))
     say(f"The course is in {folder}. Keep that folder private, and back it up.")
@@ -29,8 +29,8 @@ def init(folder: Path, roster: Path | None) -> None:
 @click.pass_obj
 def release(course: Course, level: str, **choices: bool) -> None:
     """Build the student notebook of LEVEL, and one zip to upload."""
-    from autograde.build.freshness import release_if_edited
-    from autograde.build.release import release
+    from autograde.publish.freshness import release_if_edited
+    from autograde.publish.release import release
     from autograde.records.assignment import in_gradebook, released
 
     with progress_bar(f"Releasing {level}"):
@@ -46,7 +46,7 @@ def release(course: Course, level: str, **choices: bool) -> None:
 @click.pass_obj
 def flashcards(course: Course, out: Path) -> None:
     """Export the flashcards for Anki."""
-    from autograde.build.flashcards import anki
+    from autograde.publish.flashcards import anki
 
     write_whole(out, anki(course.root / "solutions"))
     say(f"Wrote {out}")

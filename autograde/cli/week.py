@@ -13,7 +13,7 @@ from autograde.course import Course, write_whole
 @click.pass_obj
 def status(course: Course) -> None:
     """Say where each level stands and what to do next."""
-    from autograde.reports.standing import standing
+    from autograde.reports.status import standing
 
     for level in course.levels or [course.level("")]:
         summary, step = standing(course, level)
@@ -27,7 +27,7 @@ def status(course: Course) -> None:
 @click.pass_obj
 def gradescope(course: Course, level: str, no_sandbox: bool, out: Path | None) -> None:
     """Build the autograder zip for a Gradescope assignment."""
-    from autograde.reports.gradescope import autograder
+    from autograde.publish.gradescope import autograder
 
     path = out or course.root / f"{level}-gradescope.zip"
     write_whole(path, autograder(course, level, sandbox=not no_sandbox), 0o600)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from autograde.exercises.examiner import HINTS, LONGEST, Examiner
 from autograde.exercises.exercise import Exercise, Mistake, Numbers, Variant, fill, parameters
+from autograde.exercises.function_judge import HINTS, LONGEST, FunctionJudge
 from autograde.exercises.listing import source_of
 from autograde.model.marks import Mark
 from dtlesson.calls import outcome_of
@@ -58,7 +58,7 @@ class Function(Exercise):
     # Given another result than `answer`, then the arguments: what is wrong with it, if anything.
     # Its label completes "On the input below, ...".
     fault: Callable[..., Verdict | None] | None = None
-    _examiners: dict[int, Examiner] = field(default_factory=dict, init=False, repr=False)
+    _judges: dict[int, FunctionJudge] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         """Through an earlier function, this one also calls all that that one may."""
@@ -119,10 +119,10 @@ class Function(Exercise):
     def flaw(self, variant: Variant) -> str | None:
         if empty := [kind["name"] for kind in variant["kinds"] if not kind["cases"]]:
             return f"no hidden input is of the kind {empty[0]}"
-        examiner = Examiner(variant, parameters(self.solution), self.fault)
+        judge = FunctionJudge(variant, parameters(self.solution), self.fault)
         first_forms = {known["name"]: known["value"] for known in reversed(variant["mistakes"])}
         for name, outcomes in first_forms.items():
-            readings, misfits = examiner.compare(outcomes)
+            readings, misfits = judge.compare(outcomes)
             if all(reading.right for reading in readings):
                 return f"{name} is right on every hidden input"
             if alike := [other for other in misfits if other != name and not misfits[other]]:
@@ -149,9 +149,9 @@ class Function(Exercise):
 
     def judge(self, variant: Variant, seen: list[dict]) -> Mark:
         seed = variant["numbers"]["seed"]
-        if seed not in self._examiners:
-            self._examiners[seed] = Examiner(variant, parameters(self.solution), self.fault)
-        share, details = self._examiners[seed].judge(seen)
+        if seed not in self._judges:
+            self._judges[seed] = FunctionJudge(variant, parameters(self.solution), self.fault)
+        share, details = self._judges[seed].judge(seen)
         return self.mark(share, **details)
 
 

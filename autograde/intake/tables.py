@@ -11,7 +11,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from autograde.course import CourseError
+from autograde.model.errors import CourseError
 from autograde.records.roster import folded
 
 MOST_BYTES = 100 << 20

@@ -4,8 +4,9 @@ import sqlite3
 from collections import Counter
 from dataclasses import dataclass
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.errors import CourseError
 from autograde.records import notebook_file, receipt
 from autograde.records.database import connect
 from autograde.records.fingerprints import digest

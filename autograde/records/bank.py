@@ -6,8 +6,9 @@ from typing import Any, TypedDict
 
 import msgspec
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.errors import CourseError
 from autograde.records import assignment
 
 

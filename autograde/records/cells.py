@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from sqlite3 import Connection, Row
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.errors import CourseError
 from autograde.records.database import connect, upsert
 from autograde.records.entry import EMPTY_ROWS
 

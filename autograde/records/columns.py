@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
+from autograde.model.errors import CourseError
 from autograde.records import downloads, stored
 from autograde.records.roster import Student, folded
 

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from autograde.course import Course, CourseError, refusing_bad_settings
+from autograde.course import Course, refusing_bad_settings
+from autograde.model.errors import CourseError
 from autograde.model.settings import fault
 from autograde.model.times import local
 from autograde.records import roster

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause, Flag, Status
 from autograde.records import assignment, columns, gradebook, policy, roster

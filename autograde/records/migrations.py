@@ -12,8 +12,9 @@ from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import Any
 
-from autograde.course import FORMAT, Course, write_whole
+from autograde.course import Course, write_whole
 from autograde.model.names import Cause
+from autograde.model.settings import FORMAT
 from autograde.records import assignment, database, gradebook, hand_marks, id_decisions
 from autograde.records.assignment import Item
 from autograde.records.id_decisions import IdDecision
@@ -24,9 +25,10 @@ FORMAT_LINE = re.compile(rb"""^((?:\xef\xbb\xbf)?format\s*=\s*)["']?1\b["']?""",
 FEEDBACK_STEPS = re.compile(  # format 1's, which let mark schemes and tracebacks through
     rb'GetGrades",(\s+)(?="nbgrader.preprocessors.ClearHiddenTests",\s+"nbconvert)'
 )
+OLD_PACKAGE = b"autograde.build."  # which format 1's nbgrader_config.py names
 MORE_STEPS = (
     rb'\g<0>"nbgrader.preprocessors.ClearMarkScheme",\1'
-    rb'"autograde.build.stock_feedback.ClearTracebacks",\1'
+    rb'"autograde.publish.stock_feedback.ClearTracebacks",\1'
 )
 
 
@@ -44,7 +46,8 @@ def migrate(course: Course) -> Path | None:
         if id_decisions.path(course) in outdated:
             _migrate_id_decisions(course)
         if (config := course.root / "nbgrader_config.py") in outdated:
-            write_whole(config, FEEDBACK_STEPS.sub(MORE_STEPS, config.read_bytes()))
+            steps = FEEDBACK_STEPS.sub(MORE_STEPS, config.read_bytes())
+            write_whole(config, steps.replace(OLD_PACKAGE, b"autograde.publish."))
         if settings.exists():  # so that an earlier release stops, rather than misreads
             write_whole(settings, FORMAT_LINE.sub(rb"\g<1>%d" % FORMAT, settings.read_bytes()))
     return backup
@@ -61,8 +64,7 @@ def _outdated(course: Course) -> list[Path]:
     if decisions.exists() and re.fullmatch(rb"(?s)\{.*\n\}\s*", decisions.read_bytes()):
         found.append(decisions)
     config = course.root / "nbgrader_config.py"
-    is_ours = course.settings.format == 1 and (course.root / "course.toml").exists()
-    if is_ours and config.exists() and FEEDBACK_STEPS.search(config.read_bytes()):
+    if config.exists() and OLD_PACKAGE in config.read_bytes():
         found.append(config)
     return found
 

@@ -12,7 +12,8 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
+from autograde.model.errors import CourseError
 from autograde.records import stored
 
 STAGING = ".collecting"

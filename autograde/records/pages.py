@@ -14,7 +14,8 @@ from pathlib import Path
 import msgspec
 
 from autograde import __version__
-from autograde.course import Course, CourseError
+from autograde.course import Course
+from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.records import assignment, downloads, grades

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
+from autograde.model.errors import CourseError
 from autograde.records import stored
 from autograde.records.fingerprints import ABSENT, Fingerprint, Fingerprints, files_under
 from autograde.records.submissions import IGNORED, JUNK

@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from autograde.course import CourseError, write_whole
+from autograde.course import write_whole
+from autograde.model.errors import CourseError
 
 Record = TypeVar("Record")
 

@@ -3,16 +3,17 @@
 import csv
 import io
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from autograde.course import Course, CourseError
+from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
+from autograde.model.spreadsheets import inert
 from autograde.records import assignment, gradebook, grades, pages
 from autograde.records.grades import TOTAL, Grade
 from autograde.reports import lms_tables
@@ -51,11 +52,6 @@ def export(
     table = lms_tables.table(course, level, form, given, sum(maxima.values()), column, points)
     text = _csv(table.rows, csv.QUOTE_ALL if form == "blackboard" else csv.QUOTE_MINIMAL)
     return Export(text, [*table.notes, *_unknown(given, "are left out"), *notes])
-
-
-def inert(cell: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[-=+@].", cell, re.S) else cell
 
 
 def _check_points(points: float | None, form: str) -> None:

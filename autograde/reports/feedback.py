@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from autograde.course import Course, write_whole
-from autograde.intake.template import templates
+from autograde.intake.repair.template import templates
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
 from autograde.records import assignment, bank, grades, pages

@@ -4,10 +4,11 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograde.build.level import load
-from autograde.build.notebook import answered, variant_for
-from autograde.course import Course, CourseError, write_whole
+from autograde.course import Course, write_whole
+from autograde.exercises.level import load
 from autograde.model.advice import command
+from autograde.model.errors import CourseError
+from autograde.publish.notebook import answered, variant_for
 from autograde.records import bank, gradebook, roster
 from autograde.records.submissions import submissions
 from autograde.reports.pages import render

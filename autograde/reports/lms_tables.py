@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from autograde.course import Course, CourseError
-from autograde.intake.columns import column as column_of
+from autograde.course import Course
+from autograde.intake.rosters.columns import column as column_of
+from autograde.model.errors import CourseError
 from autograde.records import columns, downloads
 from autograde.records.grades import TOTAL, Grade
 from autograde.records.roster import Student, folded

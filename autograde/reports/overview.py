@@ -4,8 +4,9 @@ import statistics
 from collections import Counter
 from pathlib import Path
 
-from autograde.course import Course, CourseError, write_whole
+from autograde.course import Course, write_whole
 from autograde.model.advice import command
+from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.records import assignment, bank, grades, roster

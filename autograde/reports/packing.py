@@ -1,13 +1,12 @@
 """Feedback in one zip, named so that the LMS hands each file to its student."""
 
-import io
 import json
-import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.course import Course, write_whole
+from autograde.publish.archive import zipped
 from autograde.records import downloads
 from autograde.records.roster import Student
 from autograde.records.submissions import RECEIPTS
@@ -31,16 +30,6 @@ class Pack:
     path: Path
     lms: str
     left_out: list[str]  # students whose work did not come through the LMS
-
-
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files:
-            info = zipfile.ZipInfo(name)
-            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED, 1)
-    return buffer.getvalue()
 
 
 def pack(course: Course, level: str, letters: list[Letter]) -> Pack | None:

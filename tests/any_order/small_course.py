@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from notebook_edits import rewrite
 
-from autograde.build.notebook import variant_for
-from autograde.build.release import release
-from autograde.build.start import create
 from autograde.course import Course
+from autograde.publish.notebook import variant_for
+from autograde.publish.release import release
+from autograde.publish.start import create
 from autograde.simulation import Simulator
 
 LEVEL = "1-short"

@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import solutions
-from autograde.build.flashcards import anki, flippable, read_cards
+from autograde.publish.flashcards import anki, flippable, read_cards
 
 SOLUTIONS = Path(solutions.__file__).parent
 TOPICS = {

@@ -13,8 +13,8 @@ import nbformat
 import pytest
 from notebook_edits import LEVELS, rewrite
 
-from autograde.build.level import load
-from autograde.build.notebook import variant_for
+from autograde.exercises.level import load
+from autograde.publish.notebook import variant_for
 from autograde.records import bank
 from autograde.simulation import Simulator
 from dtlesson.replies import to_practice

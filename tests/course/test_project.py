@@ -9,8 +9,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtlib
-from autograde.build.level import load
 from autograde.exercises import Right
+from autograde.exercises.level import load
 from autograde.records import bank
 
 LEVEL, MASS = "6-project", "body_mass_g"

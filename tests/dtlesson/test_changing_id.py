@@ -9,7 +9,7 @@ import pytest
 from nbclient import NotebookClient
 from notebook_edits import LEVEL, cell_of, source_of
 
-from autograde.intake.template import grade_id
+from autograde.intake.repair.template import grade_id
 from autograde.simulation import Simulator
 
 

@@ -3,8 +3,8 @@
 import pytest
 from notebook_edits import LEVEL
 
-from autograde.build.level import load
-from autograde.build.notebook import variant_for
+from autograde.exercises.level import load
+from autograde.publish.notebook import variant_for
 from autograde.records import bank
 from dtlesson import figures, lesson
 from dtlesson.lesson import Lesson

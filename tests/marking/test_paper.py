@@ -8,8 +8,8 @@ from random import Random
 import pytest
 from notebook_edits import LEVEL, add_after, cell_of, lost, rewrite, source_of
 
-from autograde.build.notebook import variant_for
 from autograde.course import Course
+from autograde.publish.notebook import variant_for
 from autograde.records import gradebook, roster
 from autograde.simulation import Simulator
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from autograde.build.notebook import variant_for
+from autograde.publish.notebook import variant_for
 from autograde.records import bank, gradebook
 from autograde.simulation import Simulator
 

@@ -112,7 +112,7 @@ from contextlib import closing
 from pathlib import Path
 import autograde, solutions, pandas
 from autograde.model.limits import Limits
-from autograde.engine.worker import Worker
+from autograde.sandbox.worker import Worker
 steps = [{"run": f"open({m.__file__!r}).close()", "keep_going": False} for m in (pandas, autograde, solutions)]
 with closing(Worker(Limits(), confined=True)) as worker:
     print([[output["ename"] for output in cell] for cell in worker.run([steps], {})[0].saw.values()])

@@ -1,6 +1,6 @@
 """The commands and code in the README and the docs work, and their links lead somewhere.
 
-docs/lms.md and docs/authors.md are run by tests/week and tests/build; the installs and the other
+docs/lms.md and docs/authors.md are run by tests/week and tests/publish; the installs and the other
 `make` targets by test_installing.py; `make test` and `make test-all` by CI.
 """
 

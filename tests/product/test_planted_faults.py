@@ -43,7 +43,7 @@ FAULTS = {
         RULES,
     ),
     "classmates-numbers": (
-        "autograde/intake/identity.py",
+        "autograde/marking/identity.py",
         'Identity(student, {"classmate-id"',
         'Identity(name, {"classmate-id"',
         f"{REGRADING}::test_whose_numbers_count",
@@ -55,16 +55,16 @@ FAULTS = {
         f"{REGRADING}::test_a_mark_by_hand_awaits_review_once_its_answer_changes",
     ),
     "error-charged-twice": (
-        "autograde/engine/levels.py",
+        "autograde/marking/level.py",
         "(second.score or 0) <= (first.score or 0)",
         "(second.score or 0) >= (first.score or 0)",
         "tests/reports/test_feedback.py::test_an_error_in_an_earlier_function_is_charged_once",
     ),
     "edited-test-kept": (
-        "autograde/intake/repair.py",
+        "autograde/intake/repair/steps.py",
         "cell.kind, cell.source = slot.kind, slot.source",
         "cell.kind = slot.kind",
-        "tests/engine/test_stock.py::test_data_files_plots_partial_credit_and_warnings",
+        "tests/marking/test_stock.py::test_data_files_plots_partial_credit_and_warnings",
     ),
 }
 

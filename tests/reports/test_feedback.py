@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from notebook_edits import LEVEL, LEVELS, hand_in, rewrite, source_of
 
-from autograde.build.notebook import variant_for
+from autograde.publish.notebook import variant_for
 from autograde.records import bank, roster
 from autograde.reports.pages import markdown
 from autograde.simulation import Simulator

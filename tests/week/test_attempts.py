@@ -11,8 +11,9 @@ from random import Random
 
 import pytest
 
-from autograde.course import Course, CourseError
-from autograde.intake import attempts, collecting, undoing
+from autograde.course import Course
+from autograde.intake.downloads import attempts, collecting, undoing
+from autograde.model.errors import CourseError
 from autograde.records import downloads
 
 LEVEL = "2-application"

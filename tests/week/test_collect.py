@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograde.course import Course
-from autograde.intake import archives, collecting
+from autograde.intake.downloads import archives, collecting
 from autograde.records import downloads
 
 LEVEL = "2-application"

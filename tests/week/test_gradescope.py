@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from autograde import gradescope
+from autograde.marking import gradescope
 from autograde.records.roster import Student
 
 LEVEL = "2-application"

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 import dtlib
-from autograde.build.notebook import answered, variant_for
+from autograde.publish.notebook import answered, variant_for
 from autograde.records.roster import Student
 
 LEVEL = "2-application"

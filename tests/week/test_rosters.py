@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from autograde.course import Course
-from autograde.intake import rosters, tables
+from autograde.intake import tables
+from autograde.intake.rosters import enrolling
 from autograde.records import downloads, roster
 
 CLEAN = 'id,name,email\n007,José Núñez,jn@x.edu\n012,"O’Neil, Bo",bo@x.edu\n'
@@ -37,7 +38,7 @@ def listed(course):
 @pytest.mark.parametrize("how", SAVED)
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, how):
     (tmp_path / "class.csv").write_bytes(SAVED[how])
-    rosters.enrol(Course(tmp_path), tmp_path / "class.csv")
+    enrolling.enrol(Course(tmp_path), tmp_path / "class.csv")
     assert listed(Course(tmp_path)) == STUDENTS
 
 
@@ -111,7 +112,7 @@ def test_ids_and_names_survive_any_dialect(tmp_path_factory, people, separator, 
     )
     path = tmp_path_factory.getbasetemp() / "dialect.csv"
     path.write_bytes(text.getvalue().encode(encoding))
-    assert {s.id: s.name for s in rosters.read(path, {})[0].values()} == people
+    assert {s.id: s.name for s in enrolling.read(path, {})[0].values()} == people
 
 
 NUMBERED = "ID,Username,Name\n1,al,Al Roe\n2,bo,Bo Lee\n3,cy,Cy Lee\n"

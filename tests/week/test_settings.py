@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from autograde.course import Course, CourseError, write_whole
-from autograde.engine.limits import limits_for
+from autograde.course import Course, write_whole
+from autograde.marking.limits import limits_for
+from autograde.model.errors import CourseError
 
 LEVEL = "2-application"
 DUE = 'timezone = "America/New_York"\n[due]\n'

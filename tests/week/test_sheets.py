@@ -10,8 +10,8 @@ import pytest
 from notebook_edits import edit
 from openpyxl import load_workbook
 
-from autograde.build.release import release
-from autograde.by_hand.sheets import alike_together
+from autograde.marking.by_hand.sheets import alike_together
+from autograde.publish.release import release
 from autograde.records import gradebook
 from autograde.records.roster import Student
 

@@ -1,1 +1,0 @@
-"""Lesson and exercises become a key, and the key becomes the student notebook."""

@@ -1,1 +1,0 @@
-"""Runs student code, confined and fast."""

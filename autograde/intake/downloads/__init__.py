@@ -1,0 +1,1 @@
+"""Sorting an LMS's download into `submitted`."""

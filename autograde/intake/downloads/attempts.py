@@ -1,0 +1,97 @@
+"""Part one student's uploads into attempts, and lay out each attempt's files."""
+
+import hashlib
+import re
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path, PurePosixPath
+
+from autograde.course import Course
+from autograde.intake.downloads import archives
+from autograde.intake.downloads.contents import Files, Levels
+from autograde.intake.downloads.senders import Upload
+from autograde.model.errors import CourseError
+from autograde.records import policy
+from autograde.records.downloads import Receipt
+from autograde.records.submissions import RECEIPTS
+
+TIMESTAMP = "timestamp.txt"
+RESERVED = {"", *RECEIPTS}  # nbgrader would trust a student's own
+
+
+def parted(sent: list[Upload]) -> list[list[Upload]]:
+    """The oldest attempt first, and in each the latest upload first.
+
+    Files that have one time are one attempt, and so are all of Canvas's, which have none. Only a
+    name that comes twice, as when downloads are unzipped into one folder, starts another.
+    """
+    groups: dict[tuple[str, str, int], list[Upload]] = {}
+    times_met: Counter[tuple[str, str]] = Counter()
+    for upload in sorted(sent, key=_recency, reverse=True):
+        time = upload.receipt.time
+        times_met[time, upload.file] += 1
+        groups.setdefault((upload.lms, time, times_met[time, upload.file]), []).append(upload)
+    return list(groups.values())[::-1]
+
+
+def _recency(upload: Upload) -> tuple[str, int, bool]:
+    return upload.receipt.time, upload.receipt.serial, not upload.receipt.late
+
+
+def opened(uploads: list[Upload], levels: Levels, remarks: list[str]) -> Files:
+    """An attempt's files, by the names that they get in `submitted`."""
+    files = archives.unpack([replace(u.entry, name=u.file) for u in uploads], remarks)
+    return _arranged(files, levels.notebooks or [f"{levels.level}.ipynb"])
+
+
+def _arranged(files: Files, notebooks: list[str]) -> Files:
+    """Notebooks go to the top with what lay beside them, and a lone one gets its proper name."""
+    found = sorted(filter(archives.is_notebook, files), key=len)
+    top = found[0][: found[0].rfind("/") + 1] if found else ""
+    arranged = Files()
+    for name, data in files.items():
+        path = PurePosixPath(PurePosixPath(name).name if name in found else name.removeprefix(top))
+        place = "/".join(part[-60:] for part in path.parts[-10:])  # within any system's limits
+        place = notebooks[0] if [name] == found and len(notebooks) == 1 else place
+        while place.casefold() in RESERVED or place in arranged or place.startswith("."):
+            place = f"sent-{place}"
+        arranged[place] = data
+    folders = {str(folder) for place in arranged for folder in PurePosixPath(place).parents}
+    for place in folders.intersection(arranged):
+        raise CourseError(f"{place!r} is the name of both a file and a folder.")
+    return arranged
+
+
+def digest(files: Files) -> str:
+    """Stored receipts rely on this very hash."""
+    hashes = [(name, hashlib.sha256(data).digest()) for name, data in sorted(files.items())]
+    return hashlib.sha256(ascii(hashes).encode()).hexdigest()[:12]
+
+
+def stamped(course: Course, said: Receipt) -> Receipt:
+    """With its time as nbgrader wants it in timestamp.txt."""
+    if not said.time:
+        return said
+    time = policy.local(datetime.fromisoformat(said.time), policy.zone(course)).astimezone(UTC)
+    return replace(said, timestamp=f"{time:%Y-%m-%d %H:%M:%S.%f} UTC")
+
+
+def reply(uploads: list[Upload]) -> str:
+    """Canvas returns feedback under the name of the file that it answers."""
+    fitting = (u for u in uploads if u.lms != "canvas" or re.search(r"(?i)\.ipynb|\.zip", u.file))
+    return next((upload.reply for upload in fitting if upload.reply), "")
+
+
+def write(folder: Path, files: Files) -> None:
+    for name, data in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+
+def read(folder: Path) -> tuple[Files, str]:
+    """The files of an attempt on disk, and apart from them its timestamp."""
+    files = {e.name: e.read() for e in archives.listing(folder)} if folder.is_dir() else {}
+    timestamp = files.pop(TIMESTAMP, b"")
+    return files, timestamp.decode(errors="replace").strip()

@@ -1,0 +1,246 @@
+"""Sort a download into `submitted`: whose each file is, and which attempts it holds."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from autograde.course import Course
+from autograde.intake.downloads import archives, attempts, owners, senders, summary
+from autograde.intake.downloads.contents import FOREIGN, Finding
+from autograde.intake.downloads.filing import Shelves
+from autograde.intake.downloads.owners import Owners
+from autograde.intake.downloads.senders import Upload
+from autograde.intake.rosters import enrolling
+from autograde.model.advice import command
+from autograde.model.errors import CourseError
+from autograde.records import downloads, moves, roster, stored
+from autograde.records.downloads import Attempt, Collect, Content, Receipt, Source, Unplaced
+from autograde.records.roster import Student
+
+Worksheet = dict[str, dict[str, str]]  # Moodle's rows, by student
+
+
+@dataclass
+class Sorting:
+    """What comes to light while a download is sorted."""
+
+    unplaced: dict[str, Unplaced]
+    attempts: list[Attempt] = field(default_factory=list)
+    findings: dict[str, Finding] = field(default_factory=dict)  # of each student's latest attempt
+    remarks: dict[str, list[str]] = field(default_factory=dict)
+
+    def leave(self, upload: Upload, why: str, candidates: list[str]) -> None:
+        sender = upload.sender if upload.lms else ""
+        self.unplaced[upload.entry.name] = Unplaced(why, sender, candidates)
+
+
+def collect(
+    course: Course, level: str, path: Path, worksheet: Path | None, assign: dict[str, str]
+) -> list[str]:
+    """Place what can be placed, and return the lines that tell the instructor of it."""
+    with moves.together(course) as planned:
+        shelves = Shelves(course, level, planned)
+        everywhere = downloads.load_all(course)
+        new, sorting = _sort(shelves, path, worksheet, assign, everywhere)
+        _check_level(course, level, new, list(sorting.findings.values()))
+        if not new.attempts and not course.submitters(level):
+            lost = summary.unplaced({name: file.why for name, file in new.unplaced.items()})
+            raise CourseError("\n".join(["Nothing was collected. Check the download.", *lost]))
+        change = shelves.change(added=[new], removed=[])
+    misfiled = summary.filed_elsewhere(new, {n: d for n, d in everywhere.items() if n != level})
+    return [*summary.of_collect(course, level, change, sorting.remarks), *misfiled]
+
+
+def _sort(
+    shelves: Shelves,
+    path: Path,
+    worksheet: Path | None,
+    assign: dict[str, str],
+    everywhere: dict[str, downloads.Download],
+) -> tuple[Collect, Sorting]:
+    course = shelves.course
+    entries = archives.listing(path)
+    files = archives.checksums(entries)
+    sorting = Sorting(
+        {n: Unplaced("its path is unsafe") for n in files if archives.UNSAFE.search(n)}
+    )
+    entries = [e for e in entries if e.name not in sorting.unplaced and e.name != "index.html"]
+    students = _class(shelves, worksheet)
+    found, title = senders.uploads(entries, shelves.level, students)
+    found = _earlier_attempt(shelves, path) or found
+    lms = max(counts := Counter(u.lms for u in found), key=counts.__getitem__, default="")
+    rows = _worksheet(worksheet, students, found) if lms == "moodle" else {}
+    assigned = _assigned(course, found, assign, students)
+    collects = [collect for download in everywhere.values() for collect in download.collects]
+    whose = _owners(course, found, students, rows) | _remembered(shelves, found, files, collects)
+    whose |= {
+        (u.lms, u.sender): [Student(assigned[u.sender])] for u in found if u.sender in assigned
+    }
+    for student, sent in _by_student(found, whose, sorting).items():
+        for uploads in attempts.parted([_timed(u, rows.get(student, {})) for u in sent]):
+            _stage(shelves, student, uploads, sorting)
+    new = Collect(
+        Source.ONE_FILE if archives.is_notebook(path.name) else Source.DOWNLOAD,
+        sorting.attempts,
+        number=1 + max((collect.number for collect in collects), default=0),
+        path=spelt(path),
+        files=files,
+        lms=lms,
+        title=title,
+        worksheet=rows,
+        assigned=assigned,
+        unplaced=sorting.unplaced,
+    )
+    return new, sorting
+
+
+def spelt(path: Path) -> str:
+    """A download's path as its collect records it."""
+    return str(path.resolve()).encode(errors="replace").decode()
+
+
+def _class(shelves: Shelves, worksheet: Path | None) -> list[Student]:
+    """Empty without a roster. Moodle's worksheet will do for one."""
+    if roster.load(shelves.course):
+        return list(roster.everyone(shelves.course).values())
+    if not worksheet:
+        return []
+    students = list(enrolling.read(worksheet, roster.everyone(shelves.course))[0].values())
+    stored.write(shelves.moves.replacement(roster.path(shelves.course)), students)
+    return students
+
+
+def _earlier_attempt(shelves: Shelves, path: Path) -> list[Upload]:
+    """A notebook under `earlier/ID` stands for that student's whole attempt."""
+    earlier = downloads.folder(shelves.course, shelves.level, "earlier").resolve()
+    path = path.resolve()
+    if not (archives.is_notebook(path.name) and path.parent.parent.is_relative_to(earlier)):
+        return []
+    student = path.relative_to(earlier).parts[0]
+    entries = [e for e in archives.listing(path.parent) if e.name not in attempts.RESERVED]
+    return [Upload(entry, "", student, entry.name) for entry in entries]
+
+
+def _owners(
+    course: Course, found: list[Upload], students: list[Student], rows: Worksheet
+) -> Owners:
+    if not students:
+        return owners.newcomers(found, list(roster.everyone(course).values()))
+    participants = {("moodle", _participant(row)): [Student(s)] for s, row in rows.items()}
+    return owners.candidates([u for u in found if u.lms != "moodle"], students) | participants
+
+
+def _worksheet(path: Path | None, students: list[Student], found: list[Upload]) -> Worksheet:
+    """Moodle numbers students afresh for each assignment; its worksheet says who is who."""
+    known = {student.id: student for student in students}
+    people = enrolling.read(path, known)[0] if path else known
+    rows = {s.id: s.columns for s in people.values() if s.id in known and "identifier" in s.columns}
+    if {upload.sender for upload in found}.isdisjoint(map(_participant, rows.values())):
+        raise CourseError(
+            "This Moodle zip needs --worksheet FILE: the grading worksheet of the same assignment, "
+            "in English, with emails or ID numbers that the roster has too."
+        )
+    return rows
+
+
+def _participant(row: dict[str, str]) -> str:
+    return re.sub(r"\D", "", row["identifier"])
+
+
+def _assigned(
+    course: Course, found: list[Upload], assign: dict[str, str], students: list[Student]
+) -> dict[str, str]:
+    for sender in assign.keys() - {upload.sender for upload in found}:
+        raise CourseError(f"No file here is from {sender!r}. Copy the sender from the list.")
+    known = roster.by_any_id(students)
+    return {
+        sender: (roster.find_in(known, typed) or roster.find(course, typed)).id
+        for sender, typed in assign.items()
+    }
+
+
+def _remembered(
+    shelves: Shelves, found: list[Upload], files: dict[str, int], collects: list[Collect]
+) -> Owners:
+    """An LMS's IDs last all term. What was said of a plain file holds for that download only."""
+    lasting = downloads.assigned(shelves.course, collects)
+    again = [collect for collect in shelves.collects if collect.files == files]
+    here = {sender: s for collect in again for sender, s in collect.assigned.items()}
+    said = {(u.lms, u.sender): (lasting if u.lms else here).get(u.sender) for u in found}
+    return {key: [Student(student)] for key, student in said.items() if student}
+
+
+def _by_student(found: list[Upload], whose: Owners, sorting: Sorting) -> dict[str, list[Upload]]:
+    placed: dict[str, list[Upload]] = {}
+    for upload in found:
+        ids = [student.id for student in whose.get((upload.lms, upload.sender), [])]
+        if len(ids) == 1:
+            placed.setdefault(ids[0], []).append(upload)
+        else:
+            why = f"may be {' or '.join(sorted(set(ids)))}" if ids else "is not on the roster"
+            sorting.leave(upload, f"sender {upload.sender!r} {why}", sorted(set(ids)))
+    return placed
+
+
+def _timed(upload: Upload, row: dict[str, str]) -> Upload:
+    if upload.lms != "moodle":
+        return upload
+    status = row.get("status", "").lower().split()
+    time = senders.iso_time(row.get("lastmodifiedsubmission", ""))
+    return replace(upload, receipt=Receipt(time, late="late" in status, draft="draft" in status))
+
+
+def _stage(shelves: Shelves, student: str, uploads: list[Upload], sorting: Sorting) -> None:
+    """Write one attempt into the staging folder, or else list its files as unplaced."""
+    remarks = sorting.remarks.setdefault(student, [])
+    try:
+        files = attempts.opened(uploads, shelves.levels, remarks)
+    except CourseError as error:
+        for upload in uploads:
+            sorting.leave(upload, str(error), [student])
+        return
+    first = uploads[0]
+    receipt = attempts.stamped(
+        shelves.course, replace(first.receipt, digest=attempts.digest(files))
+    )
+    timestamp = {attempts.TIMESTAMP: receipt.timestamp.encode()} if receipt.timestamp else {}
+    attempts.write(shelves.staged(student, receipt.digest), files | timestamp)
+    finding = shelves.levels.examine(files)
+    sorting.findings[student] = finding
+    reply = attempts.reply(uploads)
+    sorting.attempts.append(
+        Attempt(student, receipt, finding.content, first.lms, first.sender, reply)
+    )
+    if first.lms not in ("", "canvas") and not receipt.time:
+        remarks.append("the time could not be read; download with the LMS set to English.")
+
+
+def _check_level(course: Course, level: str, new: Collect, findings: list[Finding]) -> None:
+    """Refuse another week's download. Names count only if no notebook is known by its content."""
+    others = Counter(f.level for f in findings if f.content == Content.OTHER_LEVEL)
+    notebooks = sum(finding.content != Content.NO_NOTEBOOK for finding in findings)
+    if others.total() > notebooks / 2:
+        raise _wrong_level("from", others.most_common(1)[0][0], level, new)
+    if any(finding.content == Content.THIS_LEVEL for finding in findings):
+        return
+    names = [name.rpartition("/")[2] for name in new.files if archives.is_notebook(name)]
+    named = {other: sum(_mentions(name, other) for name in names) for other in course.levels}
+    likeliest = max(named, key=named.__getitem__)
+    if not named[level] and named[likeliest] > len(names) / 2:
+        raise _wrong_level("named for", likeliest, level, new)
+
+
+def _mentions(name: str, level: str) -> bool:
+    return bool(re.search(rf"(?<![^\W_]){re.escape(level)}(?![^\W_])", name))
+
+
+def _wrong_level(how: str, other: str, level: str, new: Collect) -> CourseError:
+    step = (
+        "Check the download."
+        if other == FOREIGN
+        else f"Run `{command('collect', other, new.path)}`."
+    )
+    return CourseError(
+        f"These notebooks are {how} {other}, not {level}. Nothing was changed. {step}"
+    )

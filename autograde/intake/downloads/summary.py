@@ -1,0 +1,102 @@
+"""What the instructor is told after a collect, or after taking one back."""
+
+from pathlib import Path
+
+from autograde.course import Course
+from autograde.intake.downloads import history
+from autograde.intake.downloads.filing import Change
+from autograde.model.advice import command
+from autograde.records import downloads, roster
+from autograde.records.downloads import Collect, Content, Download
+
+MOST_NAMED = 8
+REMARKS = {
+    Content.NO_NOTEBOOK: "no notebook was found.",
+    Content.OTHER_LEVEL: "their notebook is another level's.",
+    Content.DAMAGED: "their notebook is cut off or damaged.",
+}
+
+
+def of_collect(
+    course: Course, level: str, change: Change, remarks: dict[str, list[str]]
+) -> list[str]:
+    lines = [
+        _head(course, level),
+        f"This replaced the work of {_some(change.replaced)}. "
+        f"To take it back, run `{command('collect', level, '--undo')}`.",
+    ]
+    for student in sorted({*remarks, *change.students}):
+        if said := [*dict.fromkeys(remarks.get(student, [])), *_remarks(student, change)]:
+            lines.append(f"{student}: {' '.join(said)}")
+    if change.download.passed_over:
+        earlier = downloads.folder(course, level, "earlier")
+        lines.append(f"Attempts that are not marked are in {earlier}.")
+    return [*lines, *_dropped(course, level), *unplaced(change.download.unplaced)]
+
+
+def of_undo(course: Course, level: str, change: Change, undone: Collect) -> list[str]:
+    lines = [
+        f"Took back {Path(undone.path).name!r}. Its files are kept, and it can be collected again.",
+        f"Earlier work is back for {_some(change.replaced)}, "
+        f"and nothing is left for {_some(change.removed)}.",
+    ]
+    marked = {s: record.marked for s in change.students if (record := change.after.get(s))}
+    edited = [s for s, arrival in marked.items() if arrival and arrival.by_hand]
+    if stays := sorted(set(edited) - set(change.replaced)):
+        lines.append(f"What was put into submitted/ by hand stays, for {_some(stays)}.")
+    if any(collect.files == undone.files for collect in change.download.collects):
+        again = command("collect", level, "--undo", undone.path)
+        lines.append(f"It was collected before as well. To take that back too, run `{again}`.")
+    return [*lines, _head(course, level)]
+
+
+def unplaced(files: dict[str, str]) -> list[str]:
+    lines = [f"Not placed: {name!r}: {why}" for name, why in files.items()]
+    return [*lines, "To place them, update the roster or add --assign SENDER=ID."] if lines else []
+
+
+def filed_elsewhere(new: Collect, others: dict[str, Download]) -> list[str]:
+    """Other levels in which one of these LMS accounts is still taken for someone else."""
+    now = {history.origin(a): a.student for a in new.attempts if a.lms}
+    lines = []
+    for level, download in others.items():
+        then = {history.origin(a): a for collect in download.collects for a in collect.attempts}
+        lines += [
+            f"In {level}, the files of sender {old.sender!r} are still {old.student}'s. "
+            f"To make them {now[key]}'s, collect that level's download again."
+            for key, old in then.items()
+            if now.get(key, old.student) != old.student
+        ]
+    return lines
+
+
+def _head(course: Course, level: str) -> str:
+    handed_in = set(course.submitters(level))
+    absent = sum(not s.dropped and s.id not in handed_in for s in roster.load(course))
+    return f"{level}: {len(handed_in)} students have handed in, {absent} have not."
+
+
+def _remarks(student: str, change: Change) -> list[str]:
+    record = change.after.get(student)
+    if not (record and record.marked):
+        return ["their files are now another student's."] if student in change.before else []
+    content = record.marked.attempt.content
+    remarks = [REMARKS.get(content), change.download.passed_over.get(student)]
+    old = change.before[student].marked if student in change.before else None
+    if content == Content.UNKNOWN and old and old.attempt.content == Content.THIS_LEVEL:
+        remarks.append("their new notebook does not show that it is this level's; check it.")
+    if record.receipt and record.receipt.draft:
+        remarks.append("Moodle has this as a draft, which they have not submitted.")
+    return [remark for remark in remarks if remark]
+
+
+def _dropped(course: Course, level: str) -> list[str]:
+    dropped = [s.id for s in roster.load(course) if s.dropped]
+    left = [s for s in dropped if course.folder("submitted", s, level).is_dir()]
+    return [f"{student}: dropped, so left out of the grades." for student in left]
+
+
+def _some(students: list[str]) -> str:
+    count = "1 student" if len(students) == 1 else f"{len(students)} students"
+    more = ", ..." if students[MOST_NAMED:] else ""
+    return f"{count} ({', '.join(students[:MOST_NAMED])}{more})" if students else count

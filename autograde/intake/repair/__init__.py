@@ -1,0 +1,1 @@
+"""Reading a handed-in notebook as a patient marker would."""

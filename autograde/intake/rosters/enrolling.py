@@ -1,0 +1,220 @@
+"""Bring a class list, from an LMS or a spreadsheet, into the course's roster."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from autograde.course import Course
+from autograde.intake import tables
+from autograde.intake.downloads import senders
+from autograde.intake.rosters import columns, returners
+from autograde.intake.rosters.returners import EMAILS, IDS, KEYS
+from autograde.intake.tables import Table
+from autograde.model.errors import CourseError
+from autograde.records import downloads, roster
+from autograde.records.roster import Student, folded
+from dtlesson.ids import plain_id
+
+# Folded headings.
+FIRST_NAMES = ["firstname", "givenname", "vorname"]
+LAST_NAMES = ["lastname", "surname", "familyname", "nachname"]
+NAMES = ["name", "fullname", "student", "studentname", *LAST_NAMES, *FIRST_NAMES]
+KEPT = "section|identifier|status|maximumgrade|scale|lastmodified.*"  # for Canvas and Moodle
+
+PADDING = r"""^[#']|^="(.*)"$|(?<=\d)\.0$"""  # what Brightspace and spreadsheets add to an ID
+ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+FORMULA_ERROR = re.compile(r"#(REF!|VALUE!|NAME\?|NUM!|DIV/0!|#+)")
+NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "totals", "average"}
+MOST_LISTED = 12
+
+
+def enrol(course: Course, path: Path, drop_others: bool = False) -> str:
+    """Add and update the students in a file, and say what changed."""
+    with course.lock():
+        before = roster.everyone(course)
+        listed, table = read(path, before | _newcomers(course, before))
+        absent = [s for s in before.values() if s.id not in listed and not s.dropped]
+        dropped = {s.id: replace(s, dropped=True) for s in absent if drop_others}
+        students = {s.id: s for s in roster.load(course)} | listed | dropped
+        _save(course, list(students.values()), columns.points(table))
+    new = [student for student in listed.values() if student.id not in before]
+    fate = "dropped" if drop_others else "kept (--drop-others drops them)"
+    others = f" {len(absent)} not in the file were {fate}." if absent else ""
+    head = f"Roster: {len(listed)} students, {len(new)} of them new.{others}"
+    doubles = _doubles(list(listed.values()), new, absent)
+    return "\n".join([head, *_use_of(table.headings), *doubles])
+
+
+def _newcomers(course: Course, students: dict[str, Student]) -> dict[str, Student]:
+    """Those who were added as they handed in, with what their LMS called them."""
+    bare = {s.id for s in students.values() if not (s.name or s.columns)}
+    found = {}
+    for download in downloads.load_all(course).values() if bare else []:
+        for student in bare.intersection(download.replies):
+            sender, name = senders.named_in(download.replies[student])
+            if sender == student:
+                known = {"canvasid": sender} if download.lms == "canvas" else {}
+                found[student] = replace(students[student], name=name, columns=known)
+    return found
+
+
+def _save(course: Course, students: list[Student], points: dict[str, str]) -> None:
+    old = downloads.columns(course)
+    renamed = columns.successors(old, points)
+    current = {plain_id(s.columns[key]) for s in students for key in KEYS if key in s.columns}
+    if points:
+        downloads.save_columns(course, columns.merged(old, points))
+    roster.save(course, [_tidied(student, renamed, current) for student in students])
+
+
+def _tidied(student: Student, renamed: dict[str, str], current: set[str]) -> Student:
+    """Excusals follow a renamed column. A former ID lasts until it becomes someone else's."""
+    own = {plain_id(student.columns[key]) for key in KEYS if key in student.columns}
+    lost = [a for a in student.aliases if own and plain_id(a) in current and plain_id(a) not in own]
+    aliases = [alias for alias in student.aliases if alias not in lost]
+    return replace(student, aliases=aliases, excused=[renamed.get(h, h) for h in student.excused])
+
+
+def read(path: Path, known: dict[str, Student]) -> tuple[dict[str, Student], Table]:
+    """The file's students, and its table. A known student keeps their ID."""
+    table = tables.table(path, [*IDS, "identifier"], NAMES)
+    rows = _rows(path, table)
+    found = _returners(rows, known)
+    points = columns.points(table)
+    taken = roster.index(known.values(), lambda s: [s.id])
+    claims: dict[str, Student] = {}
+    listed = {}
+    for where, new in rows.items():
+        old = found.get(where)
+        student = _updated(old, new, points) if old else new
+        if claims.setdefault(plain_id(student.id), new) != new:
+            raise CourseError(f"{where}: {student.id} is another student's ID. Mend the row.")
+        if not old and roster.lookup(taken, new.id):
+            raise CourseError(
+                f"{where}: {new.id} is another student's ID. Mend the row. If it is an LMS's "
+                "number for someone who handed in before there was a roster, give `roster` that "
+                "LMS's own export first, or take the collect back with --undo."
+            )
+        listed[student.id] = student
+    return listed, table
+
+
+def _rows(path: Path, table: Table) -> dict[str, Student]:
+    """The students as the file has them, by the words that name their row."""
+    rows = {}
+    for number, row in table.by_heading().items():
+        where = f"{path}, row {number}"
+        if student := _student(row, where):
+            excused = columns.excused(table.headings, table.rows[number])
+            rows[where] = replace(student, excused=excused)
+    if not rows:
+        raise CourseError(f"{path} lists no students. Export the class list again.")
+    return rows
+
+
+def _returners(rows: dict[str, Student], known: dict[str, Student]) -> dict[str, Student]:
+    """The known student that each row is, if any."""
+    found = returners.Known(known.values()).find(rows)
+    matched = {old.id for old in found.values()}
+    unlisted = [s for s in known.values() if s.id not in matched and _never_listed(s)]
+    named = returners.by_name(rows.values(), unlisted)
+    return {where: named[new.id] for where, new in rows.items() if _is_linked(new, named)} | found
+
+
+def _never_listed(student: Student) -> bool:
+    return not student.aliases and student.columns.keys() <= {"canvasid"}
+
+
+def _is_linked(new: Student, named: dict[str, Student]) -> bool:
+    """Two Canvas accounts are two people, whatever their names."""
+    return new.id in named and not ("canvasid" in new.columns and named[new.id].columns)
+
+
+def _student(row: dict[str, str], where: str) -> Student | None:
+    """None for the rows that an LMS or a spreadsheet adds to the students'."""
+    ids = _ids(row, where)
+    parts = [_first(row, FIRST_NAMES), _first(row, LAST_NAMES)]
+    name = " ".join((" ".join(parts) if all(parts) else _first(row, NAMES)).split())
+    own = _first(ids, IDS) or row.get("identifier", "")
+    if _is_extra(own, name):
+        return None
+    if not roster.can_be_id(own):
+        raise CourseError(
+            f"{where}: the ID {own!r} is empty or unfit for a folder's name. Mend it."
+        )
+    kept = ids | {key: cell for key, cell in row.items() if re.fullmatch(KEPT, key)}
+    if "id" in ids and ("sisloginid" in row or row.keys() >= {"student", "section"}):
+        kept["canvasid"] = kept.pop("id")
+    return Student(own, name, _first(ids, EMAILS), sorted({*ids.values()} - {own}), kept)
+
+
+def _is_extra(own: str, name: str) -> bool:
+    is_sum = folded(own) in NOT_STUDENTS and not folded(name).isalpha()
+    return is_sum or folded(name) in NOT_STUDENTS or "_previewuser" in own or not own + name
+
+
+def _ids(row: dict[str, str], where: str) -> dict[str, str]:
+    cells = {key: re.sub(PADDING, r"\1", row[key]) for key in IDS if key in row}
+    for key, cell in cells.items():
+        if ROUNDED.fullmatch(cell):
+            raise CourseError(
+                f"{where}: a spreadsheet has rounded the ID to {cell}. Export it afresh."
+            )
+        if FORMULA_ERROR.fullmatch(row[key]):
+            raise CourseError(f"{where}: {row[key]} is a spreadsheet's error, not an ID. Mend it.")
+    return {key: cell for key, cell in cells.items() if cell.lower() not in ("", "-", "n/a")}
+
+
+def _updated(old: Student, new: Student, points: dict[str, str]) -> Student:
+    """The file settles the excusals in the columns that it has, and no others."""
+    renamed = columns.successors(dict.fromkeys(old.excused, ""), points)
+    kept = [heading for heading in old.excused if heading not in points and heading not in renamed]
+    return Student(
+        old.id,
+        new.name or old.name,
+        new.email or old.email,
+        sorted({*old.aliases, new.id, *new.aliases} - {old.id}),
+        old.columns | new.columns,
+        excused=kept + new.excused,
+    )
+
+
+def _first(row: dict[str, str], keys: list[str]) -> str:
+    return next((row[key] for key in keys if row.get(key)), "")
+
+
+def _use_of(headings: list[str]) -> list[str]:
+    """Which columns were used for what, and which were left."""
+    uses: dict[str, list[str]] = {}
+    met = set()
+    for heading in filter(None, headings):
+        key = tables.key_of(heading)
+        uses.setdefault(_use(heading, "" if key in met else key), []).append(repr(heading))
+        met.add(key)
+    lines = []
+    for use, names in uses.items():
+        more = f" and {len(names) - MOST_LISTED} more" if names[MOST_LISTED:] else ""
+        lines.append(f"{use}: {', '.join(names[:MOST_LISTED])}{more}.")
+    return lines
+
+
+def _use(heading: str, key: str) -> str:
+    if key in IDS:
+        return "Used as IDs"
+    if key in NAMES:
+        return "Used as names"
+    if columns.column(heading) or re.fullmatch(KEPT, key):
+        return "Used for exports"
+    return "Left out (to use one as an ID, head it 'Student ID')"
+
+
+def _doubles(listed: list[Student], new: list[Student], absent: list[Student]) -> list[str]:
+    """Pairs who may be one person: an ID was corrected, or work came in under two IDs."""
+    by_name = roster.index(new, lambda s: [roster.name_key(s.name)])
+    by_alias = roster.index(listed, lambda s: s.aliases)
+    return [
+        f"{old.id} is not in the file, but may be {twin.id}. They are kept as two students."
+        for old in absent
+        for twin in roster.lookup(by_name, roster.name_key(old.name))
+        or roster.lookup(by_alias, old.id)
+    ]

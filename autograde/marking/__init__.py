@@ -1,0 +1,1 @@
+"""From a submission to its marks: the one marking path."""

@@ -1,0 +1,108 @@
+"""From what was seen of a notebook to its marks: the one path, whoever ran the notebook."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from autograde.exercises import Function
+from autograde.exercises.level import Level
+from autograde.intake.repair.notebooks import Cell
+from autograde.intake.repair.template import dig
+from autograde.marking.evidence import Evidence
+from autograde.marking.identity import Directory
+from autograde.marking.paper import Paper, which_paper
+from autograde.model.marks import Mark
+from dtlesson.ids import STAMP, pick, plain_id
+
+LENT = "An earlier function of yours lost marks, so this one was tried with a correct {}."
+REWRITTEN = "Other cells of yours change this function, so it was marked where it does best."
+LONGEST_ID = 200
+
+
+@dataclass
+class Sightings:
+    """What a run of one notebook showed."""
+
+    cells: list[Cell]
+    answers: dict[str, Any] = field(default_factory=dict)  # by exercise: values, or outcomes
+    ids: dict[str, Any] = field(default_factory=dict)  # by exercise: STUDENT_ID at its question
+    typed: list[Any] = field(default_factory=list)  # STUDENT_ID at the end, then in its own cell
+
+    @property
+    def typed_id(self) -> str:
+        return next((text for text in map(_as_text, self.typed) if text.strip()), "")
+
+    def claims(self, exercises: Iterable[str]) -> dict[str, list[str]]:
+        """The IDs that the notebook ties each exercise to, the surest first."""
+        saved = {cell.name: _stamps(cell) for cell in self.cells if cell.original.get("outputs")}
+        claims = {}
+        for name in exercises:
+            stamps = [*saved.get(f"{name}-test", []), *saved.get(f"{name}-question", [])]
+            found = map(_as_text, [*stamps, self.ids.get(name), *self.typed])
+            claims[name] = list(dict.fromkeys(filter(None, map(plain_id, found))))
+        return claims
+
+
+class Judge:
+    def __init__(self, level: Level, bank: dict, directory: Directory) -> None:
+        self.graded = level.graded
+        self.salt = bank["salt"]
+        self.entries = bank["exercises"]
+        self.directory = directory
+        counts = {name: len(self.entries[name]["variants"]) for name in self.graded}
+        self.drawn = {name: count for name, count in counts.items() if count > 1}
+
+    def place(self, exercise: str, name: str) -> int:
+        return pick(self.salt, self.entries[exercise], name)
+
+    def paper(self, student: str, seen: Sightings) -> Paper:
+        @cache
+        def judged(exercise: str, place: int) -> Mark:
+            return self._judged(exercise, place, seen.answers[exercise])
+
+        evidence = Evidence(judged, self.place, self.drawn)
+        return which_paper(student, seen.claims(self.drawn), evidence, self.directory)
+
+    def mark(self, exercise: str, paper: Paper, answer: Any) -> Mark:
+        place = self.place(exercise, paper.ids.get(exercise, paper.main))
+        mark = replace(self._judged(exercise, place, answer), variant=place)
+        return replace(mark, awaits=paper.doubts[exercise]) if exercise in paper.doubts else mark
+
+    def stand_ins(self, exercise: str, marks: dict[str, Mark]) -> dict[str, str]:
+        """Right versions of the earlier functions that this one may call and that lost marks."""
+        function = self.graded[exercise]
+        earlier = function.after if isinstance(function, Function) else []
+        return {
+            e.variables[0]: e.stand_in(self.entries[e.id]["variants"][0])
+            for e in earlier
+            if e.id in marks and not marks[e.id].is_full
+        }
+
+    def _judged(self, exercise: str, place: int, answer: Any) -> Mark:
+        return self.graded[exercise].judge(self.entries[exercise]["variants"][place], answer)
+
+
+def better_of(first: Mark, second: Mark, lent: Iterable[str]) -> Mark:
+    """Of two tries of a function: one error is charged once."""
+    if (second.score or 0) <= (first.score or 0):
+        return first
+    why = LENT.format(" and ".join(lent)) if lent else REWRITTEN
+    return replace(second, message=f"{why} {second.message}".strip())
+
+
+def summary(mark: Mark) -> str:
+    named = f" ({mark.mistake})" if mark.mistake else ""
+    waiting = f" Pending: {mark.awaits.detail}" if mark.awaits else ""
+    return f"{mark.score:g} of {mark.max_score:g}{named}. {mark.message}{waiting}".strip()
+
+
+def _stamps(cell: Cell) -> list[Any]:
+    """The IDs that the lesson noted in a cell's saved outputs."""
+    outputs = cell.original["outputs"]
+    listed = outputs if isinstance(outputs, list) else []
+    return [dig(output, "metadata", "text/markdown", STAMP) for output in listed[:10]]
+
+
+def _as_text(value: Any) -> str:
+    return str(value)[:LONGEST_ID] if isinstance(value, str | int | float) else ""

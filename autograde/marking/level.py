@@ -1,0 +1,163 @@
+"""Marking one notebook of a level: the probe reports what it sees, and the judge marks that."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from autograde import STUDENT_PACKAGES
+from autograde.exercises.level import Level
+from autograde.intake.repair.handin import HandIn
+from autograde.intake.repair.notebooks import Cell
+from autograde.marking import computed
+from autograde.marking.identity import Directory
+from autograde.marking.judge import Judge, Sightings, better_of, summary
+from autograde.marking.paper import Paper
+from autograde.marking.plan import READ_ID, code_beside, plan_for, second_chances
+from autograde.marking.runs import Plan, noted, run_plans
+from autograde.model.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
+from autograde.model.names import Cause, Flag
+from autograde.records.submissions import files_in
+from autograde.sandbox.events import Events, outcomes_in
+from autograde.sandbox.worker import Worker
+from dtlesson.ids import ID_VARIABLE
+from dtlesson.values import Other, unpack
+
+Run = Callable[[Plan], Events]
+
+
+class LevelMarker:
+    def __init__(
+        self, level: Level, bank: dict, source: Path, directory: Directory | None = None
+    ) -> None:
+        self.level = level
+        self.entries = bank["exercises"]
+        self.judge = Judge(level, bank, directory or Directory(level.name, [], []))
+        self.files = files_in(source, ["*.ipynb", *STUDENT_PACKAGES, "START-HERE.md"])
+        self.shown = {name: path for name, path in self.files.items() if name.startswith("files/")}
+
+    def mark(self, worker: Worker, work: HandIn, result: Result) -> Result:
+        def run(plan: Plan) -> Events:
+            return run_plans(worker, [plan], work.companions | self.files)[0]
+
+        [cells] = work.notebooks.values()
+        plan = plan_for(cells, self._probe)
+        events = run(plan)
+        result = noted(result, work, [plan], [events])
+        seen = self._sightings(cells, plan, events)
+        paper = self.judge.paper(result.student, seen)
+        marks = {n: self._mark(n, paper, seen.answers.get(n), cells) for n in self.level.graded}
+        failed = [name for name, step in plan if "call" in step and not marks[name].is_full]
+        marks |= {name: self._tried_again(run, plan, paper, marks, name) for name in failed}
+        for name in self._computed(run, plan, paper, seen):
+            marks[name] = marks[name].held(Cause.COMPUTED, computed.COMPUTED)
+        self._show(cells, marks)
+        return replace(
+            result,
+            marks=marks,
+            flags=result.flags | paper.flags | _flags(marks),
+            typed_id=seen.typed_id,
+            numbers_of=paper.main,
+            seen_ids=sorted({n for ids in seen.claims(self.judge.drawn).values() for n in ids}),
+            decidable_ids=paper.decidable,
+        )
+
+    def _probe(self, name: str) -> dict[str, Any]:
+        entry = self.entries[name]
+        if entry["kind"] != "code":
+            return {"read": entry["variables"]}
+        banned = entry["variants"][0]["ready_made"]
+        return {"call": entry["variables"][0], "cases": name, "ready_made": banned, "lend": {}}
+
+    def _sightings(self, cells: list[Cell], plan: Plan, events: Events) -> Sightings:
+        seen = Sightings(cells)
+        for place, (what, step) in enumerate(plan):
+            if step.get("read") == READ_ID["read"]:
+                typed = _value(events.saw.get(place), ID_VARIABLE)
+                if what in self.entries:
+                    seen.ids[what] = typed
+                else:
+                    seen.typed.insert(0, typed)
+        seen.answers.update(self._answers(plan, events))
+        return seen
+
+    def _answers(self, plan: Plan, events: Events) -> Iterator[tuple[str, Any]]:
+        for place, (name, step) in enumerate(plan):
+            saw = events.saw.get(place)
+            if "call" in step:
+                yield name, outcomes_in(saw, len(self.entries[name]["variants"][0]["cases"]))
+            elif "read" in step and step["read"] != READ_ID["read"]:
+                yield name, {word: _value(saw, word) for word in step["read"]}
+
+    def _mark(self, name: str, paper: Paper, seen: Any, cells: list[Cell]) -> Mark:
+        own = [cell for cell in cells if cell.name == name]
+        if isinstance(seen, list):
+            own[0].call_errors += [f"{o['error']}: {o['message']}" for o in seen if "error" in o]
+        answer = "\n\n".join(cell.source.strip() for cell in own)
+        mark = self.judge.mark(name, paper, answer if seen is None else seen)
+        if mark.score is None:
+            answer = "\n\n".join([answer, *code_beside(cells, own[0])])
+        elif not mark.is_full and (problem := _problem(own)):
+            message = f"{problem} {mark.message.removeprefix(NO_ANSWER)}".strip()
+            mark = replace(mark, message=message)
+        return replace(mark, answer=answer[:LONGEST_ANSWER])
+
+    def _tried_again(
+        self, run: Run, plan: Plan, paper: Paper, marks: dict[str, Mark], name: str
+    ) -> Mark:
+        """A function that lost marks, tried wherever it may fare better.
+
+        It has a run of its own, so that what it is lent cannot help the student's own version.
+        """
+        retry: Plan = [(what, step) for what, step in plan if isinstance(what, Cell)]
+        cells = [cell for cell, _ in retry]
+        exercise = self.level.graded[name]
+        lent = self.judge.stand_ins(name, marks)
+        may_borrow = bool(lent) and marks[name].answer != exercise.stub()
+        places = second_chances(retry, name, exercise.variables[0], may_borrow)
+        for place in places:
+            retry.insert(place, (name, self._probe(name) | {"lend": lent}))
+        best = marks[name]
+        for _, outcomes in self._answers(retry, run(retry)) if places else ():
+            best = better_of(best, self._mark(name, paper, outcomes, cells), lent)
+        return best
+
+    def _computed(self, run: Run, plan: Plan, paper: Paper, seen: Sightings) -> list[str]:
+        if not (suspects := computed.suspects(self.judge, seen)):
+            return []
+        data_file = f"{self.level.name}.json"
+        other = computed.on_other_numbers(plan, self.judge, paper, suspects, data_file)
+        answers = dict(self._answers(other, run(other)))
+        return [name for name in suspects if repr(answers[name]) != repr(seen.answers[name])]
+
+    def _show(self, cells: list[Cell], marks: dict[str, Mark]) -> None:
+        """Give formgrader the question that was marked, and each test's score."""
+        for cell in cells:
+            name, _, part = cell.name.rpartition("-")
+            if name in marks and part in ("question", "test"):
+                prompt = self.entries[name]["variants"][marks[name].variant]["prompt"]
+                asks = {"text/markdown": prompt}
+                data = asks if part == "question" else {"text/plain": summary(marks[name])}
+                cell.outputs = [{"output_type": "display_data", "data": data, "metadata": {}}]
+
+
+def _flags(marks: dict[str, Mark]) -> dict[Flag, str]:
+    flags = {}
+    if used := [name for name, mark in marks.items() if mark.mistake == Flag.READY_MADE]:
+        flags[Flag.READY_MADE] = f"A ready-made function was called in {', '.join(used)}."
+    if held := [name for name, mark in marks.items() if mark.cause == Cause.COMPUTED]:
+        flags[Flag.COMPUTED] = f"The notebook computes its answer to {', '.join(held)}."
+    return flags
+
+
+def _problem(cells: list[Cell]) -> str:
+    """The first error in an answer's own cell, which may be why it seems empty."""
+    errors = [cell.slip for cell in cells if cell.slip] + [e for c in cells for e in c.errors]
+    return f"Your cell has an error: {errors[0].rstrip('.')}." if errors else ""
+
+
+def _value(saw: Any, name: str) -> Any:
+    try:
+        return unpack(saw[name]) if saw else None
+    except Exception:  # forged by the student's code, in any shape at all
+        return Other("something that is not plain data")

@@ -1,0 +1,153 @@
+"""Which paper a student saw: for each exercise, the ID whose numbers they answered.
+
+What the notebook says comes first. Another of the student's IDs takes its place only if the
+answers fit it far better than luck explains, so that trying several gains a guesser nothing.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from autograde.marking.evidence import Evidence
+from autograde.marking.identity import Directory, Standing
+from autograde.model.marks import Pending
+from autograde.model.names import Cause, Flag
+
+SURE = 1000  # odds at which another ID is used unasked
+LIKELY = 100  # odds at which the instructor is asked
+TELLING = 1 / 20  # an answer that fits fewer variants than this points to its paper by itself
+
+OWN_NUMBERS = "so the student's own numbers were used."
+ABOUT_ID = {
+    Standing.CLASSMATE: (Flag.CLASSMATE_ID, f"is a classmate's, {OWN_NUMBERS}"),
+    Standing.REJECTED: (Flag.REJECTED_ID, f"was not accepted, {OWN_NUMBERS}"),
+    Standing.UNKNOWN: (
+        Flag.UNKNOWN_ID,
+        "is not on the roster. The marks for its numbers await the instructor.",
+    ),
+}
+Ids = dict[str, str]  # exercise -> ID
+
+
+@dataclass(frozen=True)
+class Paper:
+    ids: Ids  # for each exercise that has several variants
+    main: str  # the ID of most of them
+    doubts: dict[str, Pending] = field(default_factory=dict)
+    flags: dict[Flag, str] = field(default_factory=dict)
+    decidable: list[str] = field(default_factory=list)  # what `accept` and `reject` are about
+
+
+def which_paper(
+    student: str, claims: dict[str, list[str]], evidence: Evidence, directory: Directory
+) -> Paper:
+    """`claims` has, for each exercise, the IDs that the notebook ties it to, the surest first."""
+    own = directory.own_ids(student)
+    claimed = list(dict.fromkeys(name for names in claims.values() for name in names))
+    standings = {name: directory.standing(student, name) for name in [*own, *claimed]}
+    usable = [name for name, standing in standings.items() if standing.usable]
+    presumed = {e: next((n for n in names if n in usable), own[0]) for e, names in claims.items()}
+    ids, rivals = _weigh(presumed, usable, evidence, is_claimed=bool(claimed))
+    verdicts = {name: directory.decided_here(student, name) for name in rivals.values()}
+    ids |= {exercise: name for exercise, name in rivals.items() if verdicts[name]}
+    undecided = {exercise: name for exercise, name in rivals.items() if verdicts[name] is None}
+
+    used = [*ids.values(), *(name for name in claimed if name not in usable)]
+    flags = _flags({name: standings[name] for name in used})
+    if claims and not claimed:
+        flags[Flag.NO_ID] = f"No ID was typed, {OWN_NUMBERS}"
+    doubts = {
+        exercise: Pending(Cause.WHICH_PAPER, flags[Flag.UNKNOWN_ID])
+        for exercise, name in ids.items()
+        if standings[name] == Standing.UNKNOWN
+    }
+    if undecided:
+        flags[Flag.OTHER_ID] = _about_rivals(undecided)
+        doubts |= dict.fromkeys(undecided, Pending(Cause.WHICH_PAPER, flags[Flag.OTHER_ID]))
+    others = [name for name in used if standings[name] != Standing.OWN]
+    [(main, _)] = Counter(ids.values() or own).most_common(1)
+    return Paper(ids, main, doubts, flags, list(dict.fromkeys([*others, *rivals.values()])))
+
+
+def _weigh(
+    presumed: Ids, usable: list[str], evidence: Evidence, is_claimed: bool
+) -> tuple[Ids, Ids]:
+    """The IDs to mark under; and for each exercise that is in doubt, the other ID."""
+    answered = {e: name for e, name in presumed.items() if evidence.is_answered(e, name)}
+    unexplained = [e for e, name in answered.items() if not evidence.fits(e, name)]
+    others = [name for name in usable if any(evidence.fits(e, name) for e in unexplained)]
+    if not others:
+        return presumed, {}
+    odds = {name: evidence.odds(dict.fromkeys(unexplained, name)) for name in others}
+    other = max(odds, key=odds.__getitem__)
+    in_part = odds[other]
+    kept = {e: name for e, name in answered.items() if not evidence.fits(e, other)}
+    if any(_tells(e, name, evidence) for e, name in kept.items()):
+        if in_part >= SURE:
+            return _mixed(presumed, other, evidence)
+        return presumed, _lone_rivals(presumed, unexplained, others, evidence)
+    whole = evidence.odds(dict.fromkeys(answered, other)) / max(evidence.odds(answered), 1)
+    if max(whole, in_part) >= SURE:
+        return dict.fromkeys(presumed, other), {}
+    if whole >= LIKELY or not is_claimed and _gains(answered, other, evidence):
+        return presumed, _differing(presumed, other, evidence)
+    return presumed, _lone_rivals(presumed, unexplained, others, evidence)
+
+
+def _tells(exercise: str, name: str, evidence: Evidence) -> bool:
+    return evidence.fits(exercise, name) and evidence.luck(exercise, name) < TELLING
+
+
+def _mixed(presumed: Ids, other: str, evidence: Evidence) -> tuple[Ids, Ids]:
+    """The ID changed midway. An answer that tells little goes with its telling neighbours."""
+    order = list(presumed)
+    told = {e: n for e in order for n in (other, presumed[e]) if _tells(e, n, evidence)}
+    ids: Ids = {}
+    rivals: Ids = {}
+    for place, exercise in enumerate(order):
+        before = [told[e] for e in order[: place + 1] if e in told][-1:]
+        after = [told[e] for e in order[place:] if e in told][:1]
+        fitting = [n for n in (presumed[exercise], other) if evidence.fits(exercise, n)]
+        ids[exercise] = next((n for n in fitting if n in before + after), (before + after)[0])
+        if fitting and ids[exercise] not in fitting:
+            rivals[exercise] = fitting[0]
+    return ids, rivals
+
+
+def _lone_rivals(
+    presumed: Ids, unexplained: list[str], others: list[str], evidence: Evidence
+) -> Ids:
+    """Answers that are right under an ID that the student also worked under, or in every step."""
+    return {
+        exercise: name
+        for exercise in unexplained
+        for name in others
+        if (mark := evidence.mark(exercise, name)).is_full
+        if name in presumed.values() or len(mark.parts) > 1 and _tells(exercise, name, evidence)
+    }
+
+
+def _gains(answered: Ids, other: str, evidence: Evidence) -> bool:
+    theirs = sum(evidence.fits(exercise, other) for exercise in answered)
+    return theirs > sum(evidence.fits(exercise, name) for exercise, name in answered.items())
+
+
+def _differing(presumed: Ids, other: str, evidence: Evidence) -> Ids:
+    return {
+        exercise: other
+        for exercise, name in presumed.items()
+        if evidence.mark(exercise, other).score != evidence.mark(exercise, name).score
+    }
+
+
+def _flags(standings: dict[str, Standing]) -> dict[Flag, str]:
+    flags: dict[Flag, str] = {}
+    for name, standing in standings.items():
+        if standing in ABOUT_ID:
+            flag, words = ABOUT_ID[standing]
+            flags.setdefault(flag, f"The ID {name[:60]!r} {words}")
+    return flags
+
+
+def _about_rivals(rivals: Ids) -> str:
+    names = " or ".join(repr(name[:60]) for name in dict.fromkeys(rivals.values()))
+    return f"Some answers may have been made under the ID {names}. They await the instructor."

@@ -1,0 +1,115 @@
+"""One submission's way from its files to its result, and to the folder that formgrader reads."""
+
+import errno
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from autograde.course import Course
+from autograde.intake.repair.handin import HandIn, open_hand_in
+from autograde.intake.repair.notebooks import Unreadable, as_notebook
+from autograde.intake.repair.template import templates
+from autograde.marking.doubts import Doubts
+from autograde.marking.identity import Directory
+from autograde.marking.runs import Marker
+from autograde.model.advice import command
+from autograde.model.errors import CourseError
+from autograde.model.marks import Result
+from autograde.model.names import Flag, Status
+from autograde.records import assignment
+from autograde.records.key import key_digest
+from autograde.records.submissions import OUR_STAMP, Submission
+from autograde.sandbox.worker import Worker, copy_files
+
+# What a handed-in file can cause by its name, as when it is also the name of a folder.
+ODD_NAME = {errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.EILSEQ}
+
+
+class SubmissionMarker:
+    def __init__(self, course: Course, level: str, bank: dict, directory: Directory) -> None:
+        self.course = course
+        self.level = level
+        self.templates = templates(course, level)
+        self.key = key_digest(course, level)
+        self.marker = _marker(course, level, bank, directory)
+        self.doubts = Doubts(course, level, self.templates, assignment.items(course, level))
+
+    def mark(self, worker: Worker, submission: Submission) -> Result:
+        """A failure of this machine stops the run. It is never a student's status."""
+        folder = self.course.folder("autograded", submission.student, self.level)
+        try:
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            return self._mark(worker, submission, folder)
+        except OSError as error:
+            raise CourseError(
+                f"Grading stopped at {submission.student}, and no mark was changed by that: "
+                f"{error}. Check the free space and the permissions of {folder.parents[1]} and "
+                f"of the temporary folder, then run `{command('grade', self.level)}` again."
+            ) from None
+
+    def _mark(self, worker: Worker, submission: Submission, folder: Path) -> Result:
+        result = _dated(submission)
+        try:
+            hand_in = open_hand_in(submission.files, self.templates, worker.limits.files_mb)
+            result = self.doubts.raised(self.marker.mark(worker, hand_in, result), hand_in)
+            self._write(folder, hand_in, submission.digest + self.key)
+            return result
+        except Unreadable as cause:
+            flags = {Flag.UNREADABLE: f"{cause}."}
+        except Exception as error:  # one student's odd file must not cost the class their marks
+            if _is_ours(error, submission):
+                raise
+            why = f"The grader failed with {type(error).__name__}: {error}"
+            flags = {Flag.NOT_MARKED: why[:300]}
+        shutil.rmtree(folder, ignore_errors=True)
+        return Result(result.student, Status.UNREADABLE, {}, flags, timestamp=result.timestamp)
+
+    def _write(self, folder: Path, hand_in: HandIn, stamp: str) -> None:
+        """It appears whole or not at all, and the earlier one stays until then."""
+        draft = folder.with_name(f".{folder.name}.part")
+        shutil.rmtree(draft, ignore_errors=True)
+        try:
+            self._fill(draft, hand_in)
+            (draft / OUR_STAMP).write_text(stamp)
+            shutil.rmtree(folder, ignore_errors=True)
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _fill(self, draft: Path, hand_in: HandIn) -> None:
+        draft.mkdir()
+        copy_files(hand_in.companions | self.marker.shown, draft)
+        for template in self.templates:
+            notebook = as_notebook(hand_in.notebooks[template.name], template)
+            (draft / f"{template.name}.ipynb").write_text(json.dumps(notebook))
+
+
+def _is_ours(error: Exception, submission: Submission) -> bool:
+    """Whether the next student would meet it too."""
+    if not isinstance(error, OSError):
+        return isinstance(error, CourseError)
+    if isinstance(error, PermissionError | FileNotFoundError):
+        return Path(error.filename or "") not in submission.files.values()
+    return error.errno not in ODD_NAME
+
+
+def _marker(course: Course, level: str, bank: dict, directory: Directory) -> Marker:
+    """Each brings slow imports that the other does not need."""
+    if not course.has_lesson(level):
+        from autograde.marking.plain import AssignmentMarker
+
+        return AssignmentMarker(course, level)
+    from autograde.exercises.level import load
+    from autograde.marking.level import LevelMarker
+
+    return LevelMarker(load(course, level), bank, course.folder("source", level), directory)
+
+
+def _dated(submission: Submission) -> Result:
+    _ = submission.stamp, submission.digest  # taken before the files are read, in case they change
+    result = Result(submission.student, Status.GRADED)
+    try:
+        return replace(result, timestamp=submission.timestamp())
+    except (ValueError, OverflowError, OSError):
+        return replace(result, flags={Flag.TIMESTAMP: "timestamp.txt holds no time."})

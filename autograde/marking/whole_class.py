@@ -1,0 +1,236 @@
+"""Grading a class: which submissions need it, marking them on every core, and what moved."""
+
+import os
+import queue
+import shutil
+import time
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+
+from msgspec.structs import replace
+
+from autograde import __version__
+from autograde.course import Course
+from autograde.marking import identity
+from autograde.marking.identity import Directory
+from autograde.marking.limits import limits_for
+from autograde.marking.submission import SubmissionMarker
+from autograde.model.advice import command
+from autograde.model.errors import CourseError
+from autograde.model.limits import Limits
+from autograde.model.marks import Result
+from autograde.model.names import Cause, Flag, Status
+from autograde.records import assignment, bank, gradebook, roster, stock_runs, timeouts
+from autograde.records.entry import Ledger, Marked
+from autograde.records.gradebook import Stored
+from autograde.records.submissions import Submission, submissions
+from autograde.sandbox import confine
+from autograde.sandbox.worker import Worker
+
+MOST_WORKERS = 16  # more would only wait for this process
+SAVE_EVERY = 0.5  # seconds; a killed run loses no more than this
+Progress = Callable[[int, int], None]
+
+
+@dataclass
+class Run:
+    """What one call of `grade` did."""
+
+    notes: list[str] = field(default_factory=list)
+    unchanged: int = 0
+    marked: int = 0
+    moved: list[list[str]] = field(default_factory=list)  # student, was, now, why
+
+
+def grade(
+    course: Course,
+    level: str,
+    timeout: float | None = None,
+    sandbox: bool = True,
+    progress: Progress = lambda done, total: None,
+) -> Run:
+    require_confinement(sandbox)
+    with course.lock():
+        notes = []
+        assignment.items(course, level)  # which refuses a level that is not released
+        limits = limits_for(course, level)
+        chosen = timeouts.last_chosen(course, level, limits.timeout)
+        if timeout:
+            timeouts.remember(course, level, timeout, limits.timeout)
+        elif chosen and chosen > limits.timeout:
+            timeout = chosen  # or a regrade would take back the marks that it allowed
+            notes.append(f"The time limit is still {chosen:g} s, as --timeout last set it.")
+        limits = replace(limits, timeout=timeout or limits.timeout)
+        run = ClassMarker(course, level, limits, sandbox).run(progress)
+    run.notes = notes
+    return run
+
+
+def decide_ids(
+    course: Course,
+    level: str,
+    named: Collection[str],
+    everyone: bool,
+    accepted: bool,
+    sandbox: bool,
+) -> Run:
+    """Record the decision, and mark just those students again, as they were marked before."""
+    require_confinement(sandbox)
+    with course.lock():
+        results = {result.student: result for result in gradebook.results(course, level)}
+        chosen = [roster.find(course, student).id for student in named]
+        chosen += [name for name, result in results.items() if everyone and _awaits_id(result)]
+        _require_ids(level, [results.get(student) for student in chosen])
+        limits = limits_for(course, level)
+        seconds = timeouts.last_chosen(course, level, limits.timeout) or limits.timeout
+        identity.decide(course, level, {s: results[s].decidable_ids for s in chosen}, accepted)
+        return ClassMarker(course, level, replace(limits, timeout=seconds), sandbox).run(
+            only=chosen
+        )
+
+
+def require_confinement(sandbox: bool) -> None:
+    if sandbox and (obstacle := confine.obstacle()):
+        raise CourseError(
+            f"Student code cannot be confined here: {obstacle}. Unconfined, it can read the key "
+            "and change your files. Grade on Linux 6.2 or later, or accept that with --no-sandbox."
+        )
+
+
+def _awaits_id(result: Result) -> bool:
+    held = any(mark.cause == Cause.WHICH_PAPER for mark in result.marks.values())
+    return held or Flag.UNKNOWN_ID in result.flags
+
+
+def _require_ids(level: str, results: list[Result | None]) -> None:
+    if any(result and result.status == Status.UNGRADED for result in results):
+        raise CourseError(f"Their work has changed. Run `{command('grade', level)}` first.")
+    if not results or not all(r and (r.typed_id or r.decidable_ids) for r in results):
+        raise CourseError("Name students whose graded notebook holds an ID, as `grade` lists.")
+
+
+class ClassMarker:
+    """One level, graded under one set of limits."""
+
+    def __init__(self, course: Course, level: str, limits: Limits, confined: bool) -> None:
+        self.course = course
+        self.level = level
+        self.limits = limits
+        self.confined = confined
+        self.directory = Directory.of(course, level)
+        self.ledger = Ledger(course, level)
+
+    def run(
+        self, progress: Progress = lambda done, total: None, only: Collection[str] | None = None
+    ) -> Run:
+        before = gradebook.stored(self.course, self.level)
+        handed_in = submissions(self.course, self.level)
+        stock_runs.take_in_marks(self.course, self.level, handed_in)
+        self._withdraw(sorted(before.keys() - handed_in.keys()))
+        wanted = [s for s in handed_in.values() if only is None or s.student in only]
+        due = [s for s in wanted if not self._is_current(s, before.get(s.student))]
+        run = Run(unchanged=len(handed_in) - len(due))
+        for marked in self._enter_all(due):
+            if stored := before.get(marked.result.student):
+                run.moved += _move(stored, marked)
+            run.marked += 1
+            progress(run.marked, len(due))
+        return run
+
+    def _withdraw(self, students: list[str]) -> None:
+        for student in students:
+            shutil.rmtree(self.course.folder("autograded", student, self.level), ignore_errors=True)
+        if students:
+            self.ledger.withdraw(students)
+
+    def _is_current(self, submission: Submission, stored: Stored | None) -> bool:
+        if not (stored and stored.is_current(submission, self.ledger.key)):
+            return False
+        result = stored.result
+        if result.status == Status.UNREADABLE:
+            settled = Flag.NOT_MARKED not in result.flags
+        else:
+            settled = stock_runs.is_shown(self.course, self.level, stored)
+        same_version = stored.row["version"] == __version__
+        return settled and same_version and stored.row["setup"] == self._setup(result)
+
+    def _setup(self, result: Result) -> str:
+        """All else that a result rests on. The timeout only matters to work that was stopped."""
+        untimed = replace(self.limits, timeout=0, total_timeout=None)
+        limits = self.limits if Flag.FAULT in result.flags else untimed
+        own = self.directory.own_ids(result.student) if result.numbers_of else []
+        ids = [
+            (name, self.directory.standing(result.student, name).value, decided)
+            for name in [*own, *result.seen_ids]
+            for decided in [self.directory.decided_here(result.student, name)]
+        ]
+        installed = [name for name in result.missing if name.isidentifier() and find_spec(name)]
+        return ascii([self.confined, limits, ids, installed])
+
+    def _enter_all(self, due: list[Submission]) -> Iterator[Marked]:
+        batch = []
+        saved = time.monotonic()
+        for done, marked in enumerate(self._mark_all(due) if due else (), 1):
+            batch.append(marked)
+            if done == len(due) or time.monotonic() - saved > SAVE_EVERY:
+                self.ledger.enter(batch)
+                batch = []
+                saved = time.monotonic()
+            yield marked
+
+    def _mark_all(self, due: list[Submission]) -> Iterator[Marked]:
+        released = bank.load(self.course, self.level)
+        idle = queue.SimpleQueue[Worker]()
+        setup = self.limits, self.confined, self.course.private_paths, bank.hidden_cases(released)
+
+        def mark(submission: Submission) -> Marked:
+            worker = idle.get()
+            try:
+                result = marker.mark(worker, submission)
+                return Marked(submission, result, self._setup(result))
+            finally:
+                idle.put(worker)
+
+        with ExitStack() as stack:
+            count = min(len(due), _cores(), MOST_WORKERS)
+            workers = [stack.enter_context(closing(Worker(*setup))) for _ in range(count)]
+            marker = SubmissionMarker(
+                self.course, self.level, released, self.directory
+            )  # as they warm up
+            pool = stack.enter_context(ThreadPoolExecutor(count))
+            stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+            for worker in workers:
+                idle.put(worker)
+                stack.callback(worker.cancel)
+            for future in as_completed(pool.submit(mark, submission) for submission in due):
+                yield future.result()
+
+
+def _move(stored: Stored, marked: Marked) -> list[list[str]]:
+    """The student's line in the table of moves, if any exercise's automatic score changed."""
+    old, new = stored.result, marked.result
+    was, now = ({name: _points(m.score) for name, m in r.marks.items()} for r in (old, new))
+    changed = [name for name in now | was if was.get(name) != now.get(name)]
+    changes = "; ".join(f"{n} {was.get(n, 'none')} → {now.get(n, 'none')}" for n in changed)
+    why = f"{_cause_of_move(stored, marked)}: {changes}"
+    return [[new.student, _points(old.score), _points(new.score), why]] if changes else []
+
+
+def _cause_of_move(stored: Stored, marked: Marked) -> str:
+    if stored.row["digest"] != marked.submission.digest:
+        return "New submission"
+    if stored.result.numbers_of != marked.result.numbers_of:
+        return "Other numbers"
+    return "Key or limits changed" if stored.row["version"] == __version__ else "New dtcourse"
+
+
+def _points(score: float | None) -> str:
+    return "none" if score is None else f"{score:g}"
+
+
+def _cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""From a lesson and its exercises to what students and Gradescope receive."""

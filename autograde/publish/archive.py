@@ -1,0 +1,27 @@
+"""The zip that students receive."""
+
+import io
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from autograde.course import write_whole
+
+
+def write_archive(path: Path, folder: Path, names: Iterable[str]) -> None:
+    """These files of `folder`, in a folder that is named like the zip."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name in names:
+            archive.write(folder / name, f"{path.stem}/{name}")
+    write_whole(path, data.getvalue())
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files:
+            info = zipfile.ZipInfo(name)
+            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED, 1)
+    return buffer.getvalue()

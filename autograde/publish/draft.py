@@ -1,0 +1,114 @@
+"""Building a whole release in a temporary folder, without touching the course."""
+
+import json
+import re
+import secrets
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+import autograde
+from autograde.course import Course, write_whole
+from autograde.exercises.level import Level, load
+from autograde.exercises.reads import noting_reads
+from autograde.model.errors import CourseError
+from autograde.publish.bans import check_bans, check_our_bans
+from autograde.publish.notebook import blank_notebook, instructors_copy
+from autograde.publish.rehearsal import rehearse
+from autograde.publish.variants import build_bank, for_students, numbers_digest
+from autograde.records import notebook_file
+from autograde.records import receipt as receipts
+from autograde.records.cells import TrackedNotebook
+from autograde.records.fingerprints import CLUTTER, files_under, fingerprints
+from autograde.records.receipt import Receipt
+
+
+@dataclass(frozen=True)
+class Draft:
+    source: Path
+    notebooks: list[TrackedNotebook]
+    receipt: Receipt  # so far, with only what it was made from
+    bank: dict[str, Any] = field(default_factory=dict)  # empty for a plain assignment
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def release(self) -> Path:
+        return self.source.parent.with_name("release") / self.source.name
+
+
+def draft_of_level(
+    course: Course, name: str, folder: Path, earlier: dict[str, Any], redraw: bool
+) -> Draft:
+    """`earlier` is the bank whose numbers are kept."""
+    seed = secrets.token_hex(32) if redraw else course.secret
+    at_the_start = _all_solutions(course)
+    with noting_reads(course.root) as read:
+        level = load(course, name, afresh=True)
+        check_our_bans(level)
+        bank = build_bank(level, seed, earlier)
+    blank = blank_notebook(level, bank)
+    source = _source_in(folder, name)
+    _write_companions(source, level, bank)
+    with ThreadPoolExecutor(1) as meanwhile:  # both spend about a second on imports
+        meanwhile.submit(import_module, "nbgrader")
+        bans = meanwhile.submit(check_bans, level, earlier.get("bans_checked", []))
+        outputs = rehearse(level, bank, blank, source)
+    bank["bans_checked"], notes = bans.result()
+    notes += [f"{word} is not in lesson.md, so it is left out." for word in level.unplaced]
+    write_notebook(source / f"{name}.ipynb", instructors_copy(blank, level, bank))
+    used = [receipts.input_name(course, path) for path in [*read, *level.modules]]
+    inputs = fingerprints(receipts.input_files(course, name, used), at_the_start)
+    # A file that was edited meanwhile must not count as released.
+    inputs |= {file: at_the_start[file] for file in inputs.keys() & at_the_start.keys()}
+    receipt = Receipt(version=autograde.__version__, inputs=inputs, numbers=numbers_digest(bank))
+    return Draft(source, _generate(course, name, source, outputs), receipt, bank, notes)
+
+
+def draft_of_assignment(course: Course, name: str, folder: Path) -> Draft:
+    inputs = fingerprints(receipts.input_files(course, name, []))
+    source = _source_in(folder, name)
+    files = files_under(course.folder("source", name), receipts.ignored(course), follow_links=False)
+    for file, path in files.items():
+        if file == path.name and path.suffix == ".ipynb" and notebook_file.cells_in(path) is None:
+            raise CourseError(f"{path} is damaged. Mend it, or restore it from your backup.")
+        (source / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, source / file)
+    receipt = Receipt(version=autograde.__version__, inputs=inputs)
+    return Draft(source, _generate(course, name, source, {}), receipt)
+
+
+def write_notebook(path: Path, notebook: dict[str, Any]) -> None:
+    write_whole(path, nbformat.writes(nbformat.from_dict(notebook)) + "\n")
+
+
+def _source_in(folder: Path, name: str) -> Path:
+    """nbgrader takes a path for a pattern, so the draft's has no wildcards."""
+    return folder / "source" / re.sub(r"[][*?]", "_", name)
+
+
+def _all_solutions(course: Course) -> dict:
+    files = files_under(course.root / "solutions")
+    return fingerprints({f"solutions/{name}": path for name, path in files.items()})
+
+
+def _generate(course: Course, name: str, source: Path, outputs: dict) -> list[TrackedNotebook]:
+    """nbgrader takes most of a second to import, so a level does that during its rehearsal."""
+    from autograde.publish.generate import generate
+
+    return generate(course, name, source, outputs)
+
+
+def _write_companions(folder: Path, level: Level, bank: dict) -> None:
+    """All that the notebook needs beside it."""
+    unwanted = shutil.ignore_patterns(*CLUTTER)
+    for package in autograde.STUDENT_PACKAGES:
+        shutil.copytree(autograde.PACKAGES / package, folder / package, ignore=unwanted)
+    if (level.folder / "files").is_dir():
+        shutil.copytree(level.folder / "files", folder / "files", ignore=unwanted)
+    shutil.copyfile(level.folder.parent / "start-here.md", folder / "START-HERE.md")
+    write_whole(folder / f"{level.name}.json", json.dumps(for_students(level, bank)) + "\n")

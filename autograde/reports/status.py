@@ -1,0 +1,54 @@
+"""Where each level stands, and the one thing to do next."""
+
+from collections import Counter
+
+from autograde.course import Course
+from autograde.model.advice import command
+from autograde.model.errors import CourseError
+from autograde.model.marks import Result
+from autograde.model.names import Status
+from autograde.publish import freshness
+from autograde.records import assignment, downloads, gradebook, pages
+from autograde.reports import attention
+
+
+def standing(course: Course, level: str) -> tuple[str, str]:
+    if level not in assignment.released(course):
+        return "not released", command("release", level)
+    try:
+        if why := freshness.out_of_step(course, level):
+            return f"{why}.", command("grade", level)
+        return _standing(course, level, gradebook.results(course, level))
+    except CourseError as error:  # the other levels can still be told
+        return str(error), command("status")
+
+
+def after_grading(course: Course, level: str, results: list[Result]) -> tuple[str, str]:
+    summary, step = _standing(course, level, results)
+    scores = [r.score for r in results if r.score is not None]
+    mean = f"; mean {sum(scores) / len(scores):.1f} of {results[0].max_score:g}" if scores else ""
+    so_far = " so far" if any(result.pending for result in results) else ""
+    return f"{summary}{mean}{so_far}.", step
+
+
+def _standing(course: Course, level: str, results: list[Result]) -> tuple[str, str]:
+    download = downloads.load(course, level)
+    counts = Counter[str](result.status for result in results)
+    counts.update(pending=sum(r.pending for r in results), unplaced=len(download.unplaced))
+    summary = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()) if count)
+    return summary or "released", _next(course, level, results, download.lms or "csv")
+
+
+def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
+    ungraded = any(result.status == Status.UNGRADED for result in results)
+    if ungraded or gradebook.marked_by_earlier_version(course, level):
+        return command("grade", level)
+    if all(result.status == Status.MISSING for result in results):
+        return command("collect", level, "DOWNLOAD.zip")
+    for concern, notes in attention.groups(results).items():
+        if concern in attention.PENDING.values():
+            return attention.advice(concern, level, notes)
+    if pages.stale(course, level, results):
+        return command("feedback", level)
+    export = command("export", level, "--format", lms)
+    return f"{export}  # upload it before the feedback zip" if lms == "moodle" else export

@@ -1,0 +1,1 @@
+"""Runs untrusted code. It knows nothing of notebooks, marks or the course."""
