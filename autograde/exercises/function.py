@@ -10,6 +10,7 @@ from typing import Any
 
 from autograde.exercises.exercise import Exercise, Mistake, Numbers, Variant, fill, parameters
 from autograde.exercises.function_judge import HINTS, LONGEST, FunctionJudge
+from autograde.exercises.kernels import switched_off
 from autograde.exercises.listing import source_of
 from autograde.model.marks import Mark
 from dtlesson.calls import outcome_of
@@ -85,7 +86,7 @@ class Function(Exercise):
                 {"label": label, "arguments": case, "expected": self._expected(case)}
                 for label, case in examples.items()
             ],
-            "ready_made": list(self.ready_made),
+            "ready_made": switched_off(list(self.ready_made)),
             "cases": list(cases),
             "expected": list(map(self._expected, cases)),
             "kinds": [_members(kind, drawn) for kind in self.inputs],

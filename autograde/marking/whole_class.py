@@ -182,7 +182,7 @@ class ClassMarker:
             yield marked
 
     def _mark_all(self, due: list[Submission]) -> Iterator[Marked]:
-        released = bank.load(self.course, self.level)
+        released = bank.find(self.course, self.level)
         idle = queue.SimpleQueue[Worker]()
         setup = self.limits, self.confined, self.course.private_paths, bank.hidden_cases(released)
 

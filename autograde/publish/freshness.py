@@ -103,7 +103,7 @@ def _refuse_what_a_release_cannot_mend(course: Course, level: str, receipt: Rece
         now = again(source, receipt.source)
         edited = [n for n in differing(receipt.source, now, exactly=False) if now[n] != ABSENT]
     else:
-        released = bank.load(course, level)
+        released = bank.find(course, level) or {}
         intact = unreceipted.generated_notebook_is_intact(course, level, released)
         edited = [notebook] if "source" in released and not intact else []
     if notebook in edited and notebook_file.cells_in(source / notebook) is None:
@@ -117,7 +117,7 @@ def _refuse_what_a_release_cannot_mend(course: Course, level: str, receipt: Rece
 
 
 def _no_receipt_of_level(course: Course, level: str) -> str:
-    released = bank.load(course, level)
+    released = bank.find(course, level) or {}
     if "source" not in released:
         return "The last release left no receipt"
     if unreceipted.solutions_were_edited(course, level, released):

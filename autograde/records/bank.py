@@ -2,40 +2,44 @@
 
 import json
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import msgspec
 
 from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.bank import Bank
 from autograde.model.errors import CourseError
 from autograde.records import assignment
+from dtlesson.variants import Entry, Kind
 
 
-class Entry(TypedDict):
-    kind: str
-    title: str
-    points: float
-    variables: list[str]
-    numbers_of: str
-    practice: list
-    variants: list
+class Outline(TypedDict):
+    """What is checked of a stored bank. Checking each variant would slow every command."""
 
-
-class Bank(TypedDict):
-    title: str
     salt: str
-    frozen: dict[str, dict[str, list]]
-    exercises: dict[str, Entry]
-    hints: dict
+    frozen: dict[str, dict]
+    exercises: dict[str, dict]
 
 
 def path_of(course: Course, level: str) -> Path:
     return course.root / "bank" / f"{level}.json"
 
 
-def load(course: Course, level: str) -> dict[str, Any]:
-    """Empty for a plain nbgrader assignment, and for a level that is not released."""
+def load(course: Course, level: str) -> Bank:
+    if bank := find(course, level):
+        return bank
+    raise CourseError(f"{level} is not released. Run `{command('release', level)}` first.")
+
+
+def entries(course: Course, level: str) -> dict[str, Entry]:
+    """None at all for a plain nbgrader assignment."""
+    bank = find(course, level)
+    return bank["exercises"] if bank else {}
+
+
+def find(course: Course, level: str) -> Bank | None:
+    """None for a plain nbgrader assignment, and for a level that is not released."""
     path = path_of(course, level)
     if is_lost(course, level):
         raise CourseError(
@@ -43,10 +47,10 @@ def load(course: Course, level: str) -> dict[str, Any]:
             f"`{command('release', level)}` tries to draw the same numbers again."
         )
     if not path.exists():
-        return {}
+        return None
     try:
         bank = json.loads(path.read_bytes())  # not msgspec: a key may hold NaN or infinity
-        msgspec.convert(bank, Bank)
+        msgspec.convert(bank, Outline)
     except (ValueError, msgspec.ValidationError):
         raise CourseError(
             f"{path} is damaged. Restore it from your backup. If you have none, delete it, and "
@@ -60,11 +64,11 @@ def is_lost(course: Course, level: str) -> bool:
     return gone and level in assignment.released(course)
 
 
-def hidden_cases(bank: dict[str, Any]) -> dict[str, list]:
+def hidden_cases(bank: Bank | None) -> dict[str, list]:
     """Each function's hidden inputs, without the results expected of them."""
-    entries = bank.get("exercises", {}).items()
+    entries = bank["exercises"].items() if bank else ()
     return {
         name: e["variants"][0]["cases"]
         for name, e in entries
-        if e["kind"] == "code" and e["variants"]
+        if e["kind"] == Kind.CODE and e["variants"]
     }

@@ -68,7 +68,7 @@ def write_feedback(
 
 
 def _about(course: Course, level: str) -> dict[str, Any]:
-    released = bank.load(course, level)
+    released = bank.find(course, level) or {}
     exercises = released.get("exercises") or _plain_exercises(course, level)
     return {"title": released.get("title", level), "exercises": exercises, "why": for_student}
 

@@ -21,7 +21,7 @@ def report(course: Course, level: str, out: Path) -> None:
     if not graded:
         collect = command("collect", level, "DOWNLOAD.zip")
         raise CourseError(f"Nothing is graded for {level}. Run `{collect}`, then `grade`.")
-    about = bank.load(course, level)
+    about = bank.find(course, level) or {}
     exercises = about.get("exercises", {})
     students = roster.everyone(course)
     shares = _shares(graded)

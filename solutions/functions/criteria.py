@@ -3,9 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from dtlib.counts import bits, gain_of_counts, gini_of_counts, parent_of
+from dtlib import (
+    entropy_of_counts,
+    gain_of_counts,
+    gini_of_counts,
+    mean_information_of_counts,
+    parent_of,
+)
 
 Criterion = Callable[[list], float]
+
+
+def bits(counts: list) -> float:
+    return entropy_of_counts(counts) if any(counts) else 0.0
+
+
+def mean_bits(children: list) -> float:
+    return mean_information_of_counts(children)
 
 
 def branch_counts(values: Iterable, labels: Iterable) -> list[list[int]]:

@@ -10,11 +10,9 @@ import pandas as pd
 import dtlib
 from autograde.exercises import Mistake
 
-# A ready-made function is refused however it is reached, so naming a kernel covers all its callers.
+# A ready-made function is refused however it is reached, so naming one covers all its callers.
 LEARNERS = [
-    "dtlib.grower.grow_root",
-    "dtlib.scores.score",
-    "dtlib.tallies.weigh",
+    "dtlib.grow",
     "sklearn.tree._classes.BaseDecisionTree._fit",
 ]
 MUTUAL_INFORMATION = "sklearn.metrics.mutual_info_score"

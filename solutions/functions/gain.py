@@ -128,7 +128,7 @@ code_information_gain = Function(
     ordinary=splits.ORDINARY[:2],
     inputs=[*splits.ON_LABELS, *splits.ON_VALUES],
     mistakes=WRONG_GAINS,
-    ready_made=["dtlib.counts.gain_of_counts", MUTUAL_INFORMATION, *LEARNERS],
+    ready_made=["dtlib.gain_of_counts", MUTUAL_INFORMATION, *LEARNERS],
 )
 
 code_best_attribute = Function(
@@ -158,6 +158,6 @@ code_best_attribute = Function(
         *(unweighted_children, children_summed, max_over_names, gain_for_name, position_for_name),
         *(best_gain_not_updated, duplicate_rows_dropped),
     ),
-    ready_made=["dtlib.learners.best_attribute", *LEARNERS],
+    ready_made=["dtlib.best_attribute", *LEARNERS],
     after=[code_information_gain],
 )

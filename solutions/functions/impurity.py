@@ -231,7 +231,7 @@ code_entropy = Function(
         runs_for_classes,
     ),
     ready_made=[
-        "dtlib.counts.bits",
+        "dtlib.entropy_of_counts",
         "scipy.stats.entropy",
         "sklearn.metrics.cluster._supervised._entropy",
         "sklearn.metrics.cluster.entropy",
@@ -261,5 +261,5 @@ code_gini = Function(
         *(one_minus_each_term, drawn_without_replacement, pairs_counted_once, entropy_instead),
         total_not_squared,
     ),
-    ready_made=["dtlib.counts.gini_of_counts", *LEARNERS],
+    ready_made=["dtlib.gini_of_counts", *LEARNERS],
 )

@@ -148,9 +148,9 @@ code_split_info = Function(
         first_column_for_attribute,
     ),
     ready_made=[
-        "dtlib.measures.split_info",
-        "dtlib.counts.split_info_of_counts",
-        "dtlib.measures.gain_ratio",
+        "dtlib.split_info",
+        "dtlib.split_info_of_counts",
+        "dtlib.gain_ratio",
         *LEARNERS,
     ],
 )
@@ -180,8 +180,8 @@ code_gain_ratio = Function(
         multiplied_by_split_info,
     ),
     ready_made=[
-        "dtlib.measures.gain_ratio",
-        "dtlib.counts.gain_ratio_of_counts",
+        "dtlib.gain_ratio",
+        "dtlib.gain_ratio_of_counts",
         "sklearn.metrics.homogeneity_completeness_v_measure",
         *LEARNERS,
     ],

@@ -139,7 +139,7 @@ code_id3 = Function(
     ordinary=[growths.BASE],
     inputs=growths.INPUTS,
     mistakes=WRONG_TREES,
-    ready_made=["dtlib.learners.smallest_tree", *LEARNERS],
+    ready_made=["dtlib.smallest_tree", *LEARNERS],
 )
 
 code_predict = Function(
@@ -169,5 +169,5 @@ code_predict = Function(
         *(subtree_returned, default_ignored, first_branch_for_unseen, first_branch_only),
         *(recursion_not_returned, recursion_not_returned__leaf),
     ),
-    ready_made=["dtlib.nested.predict", "dtlib.routing.route"],
+    ready_made=["dtlib.predict"],
 )

@@ -7,9 +7,17 @@ from operator import mul
 import pandas as pd
 
 from autograde.exercises import AnyOf
-from dtlib.counts import bits, gini_of_counts, mean_bits, parent_of
+from dtlib import gini_of_counts, parent_of
 
-from .criteria import branch_counts, by_gini, by_mean_entropy, by_summed_entropy, by_two_classes
+from .criteria import (
+    bits,
+    branch_counts,
+    by_gini,
+    by_mean_entropy,
+    by_summed_entropy,
+    by_two_classes,
+    mean_bits,
+)
 from .declaring import known
 
 

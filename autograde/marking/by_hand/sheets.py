@@ -33,7 +33,7 @@ NEIGHBOURHOOD = 200  # answers are compared in runs of this many, so that cost g
 
 def write_sheets(course: Course, level: str) -> list[Path]:
     """Nothing typed is overwritten: it must be saved first, and its sheet is then kept aside."""
-    entries = bank.load(course, level).get("exercises", {})
+    entries = bank.entries(course, level)
     wanted = _answers_to_show(grades.marked(course, level), entries)
     folder = course.root / "marking" / level
     paths = {name: folder / f"{name.replace('/', '-')}.xlsx" for name in wanted}

@@ -1,0 +1,81 @@
+"""The records of a variant bank. They are plain JSON, and students receive a part of each."""
+
+from enum import StrEnum
+from typing import Any, NotRequired, TypedDict
+
+Numbers = dict[str, Any]  # what varies between students
+
+
+class Kind(StrEnum):
+    """An exercise's id starts with its kind."""
+
+    NUMBER = "number"
+    CHOICE = "choice"
+    TREE = "tree"
+    CODE = "code"
+    WRITTEN = "written"
+
+
+class KnownMistake(TypedDict):
+    name: str
+    hint: str
+    value: Any  # what it leads to; for a function, one outcome for each hidden input
+
+
+class StepKey(TypedDict):
+    """One answer box of a calculation or a choice."""
+
+    name: str
+    label: str
+    value: Any
+    tolerance: float
+    by_hand: bool
+    mistakes: list[KnownMistake]
+    options: NotRequired[dict[str, str]]  # if the answer is a name, not a number
+
+
+class Example(TypedDict):
+    """A call that students see. Values are as `values.pack` writes them."""
+
+    label: str
+    arguments: Any
+    expected: Any
+
+
+class InputKind(TypedDict):
+    name: str
+    description: str
+    cases: list[int]  # the places of the hidden inputs that are of this kind
+
+
+class Variant(TypedDict, total=False):
+    """One set of numbers, with its question and its key. Each kind fills what it needs."""
+
+    numbers: Numbers
+    prompt: str
+    working: str
+    steps: list[StepKey]  # of a number or a choice
+    tree: Any
+    mistakes: list[KnownMistake]  # of a tree or a function
+    rubric: list[list]  # of a written answer: points, then words
+    # Of a function:
+    examples: list[Example]
+    ready_made: list[str]
+    cases: list[Any]
+    expected: list[Any]
+    kinds: list[InputKind]
+    hints: dict[str, str]
+    solution: str
+    stand_in: str
+
+
+class Entry(TypedDict):
+    """One exercise."""
+
+    kind: Kind
+    title: str
+    points: float
+    variables: list[str]  # the names that its answer cell defines
+    numbers_of: str  # the exercise whose draw it shares; its own id if none
+    practice: list[Variant]
+    variants: list[Variant]  # the graded ones
