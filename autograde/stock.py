@@ -12,15 +12,17 @@ from autograde.exercises.level import load
 from autograde.intake.repair import notebooks
 from autograde.intake.repair.notebooks import Cell
 from autograde.intake.repair.steps import repair
-from autograde.intake.repair.template import ID_CELL, templates
+from autograde.intake.repair.template import templates
 from autograde.marking.computed import typed_values
 from autograde.marking.identity import Directory
 from autograde.marking.judge import Judge, Sightings, better_of, summary
+from autograde.model.cells import ID_CELL
 from autograde.model.marks import Mark
 from autograde.records import bank, migrations
 from dtlesson.calls import call_each, stand_ins
 from dtlesson.ids import ID_VARIABLE
 from dtlesson.values import pack, unpack
+from dtlesson.variants import Kind
 
 
 def mark(level: str, name: str, namespace: dict[str, Any]) -> float:
@@ -55,7 +57,7 @@ class KernelRun:
     def _observe(self, name: str, namespace: dict[str, Any], lent: dict[str, str]) -> Any:
         """What the probe would report."""
         entry = self.judge.entries[name]
-        if entry["kind"] != "code":
+        if entry["kind"] != Kind.CODE:
             return {word: unpack(pack(namespace.get(word))) for word in entry["variables"]}
         [variant] = entry["variants"]
         inputs = map(unpack, variant["cases"])

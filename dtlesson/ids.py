@@ -4,6 +4,8 @@ import hashlib
 import unicodedata
 from typing import Any
 
+from dtlesson.variants import Entry
+
 ID_VARIABLE = "STUDENT_ID"
 STAMP = "dtcourse_id"  # in an output's metadata: the ID of a question shown, or of an answer made
 
@@ -14,7 +16,7 @@ def plain_id(student_id: Any) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
-def pick(salt: str, exercise: dict, student_id: Any) -> int:
+def pick(salt: str, exercise: Entry, student_id: Any) -> int:
     """The place in the bank of this student's variant. Released courses rely on this very hash."""
     text = f"{salt}\n{exercise['numbers_of']}\n{plain_id(student_id)}"
     digest = hashlib.sha256(text.encode(errors="replace")).digest()

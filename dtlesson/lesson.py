@@ -15,6 +15,7 @@ from dtlesson.answer_log import AnswerLog
 from dtlesson.ids import ID_VARIABLE, STAMP, pick, plain_id
 from dtlesson.origins import from_the_paper, is_by_hand
 from dtlesson.replies import Reply
+from dtlesson.variants import Kind, Numbers, StudentData, Variant
 
 NO_ID = "✋ Type your student ID into the first code cell and run it. Then run this cell again."
 OTHER_ID = (
@@ -45,12 +46,12 @@ class Lesson:
         return plain_id(self._namespace.get(ID_VARIABLE))
 
     @cached_property
-    def _data(self) -> dict:
+    def _data(self) -> StudentData:
         if not self._path.exists():
             raise FileNotFoundError(f"Keep {self._path.name}, from the zip, beside this notebook.")
         return json.loads(self._path.read_bytes())
 
-    def _variant(self, name: str) -> dict | None:
+    def _variant(self, name: str) -> Variant | None:
         exercise = self._data["exercises"][name]
         if len(exercise["variants"]) > 1 and not self._student:
             return None
@@ -89,7 +90,7 @@ class Lesson:
         go_back = f"If `{then}` is yours, put it back and run all cells. If not: " if then else ""
         return OTHER_ID.format(then=when, now=self._student, go_back=go_back)
 
-    def numbers(self, name: str) -> dict[str, Any]:
+    def numbers(self, name: str) -> Numbers:
         """Your own numbers for a graded exercise; the practice ones until you give your ID."""
         return (self._variant(name) or self._data["exercises"][name]["practice"][0])["numbers"]
 
@@ -128,9 +129,9 @@ class Lesson:
             return
         lines = [] if self._student else ["- Your student ID"]
         graded = {name: item for name, item in self._data["exercises"].items() if item["points"]}
-        written = [item["title"] for item in graded.values() if item["kind"] == "written"]
+        written = [item["title"] for item in graded.values() if item["kind"] == Kind.WRITTEN]
         for name, exercise in graded.items():
-            if exercise["kind"] != "written" and not self._reply(name).ready:
+            if exercise["kind"] != Kind.WRITTEN and not self._reply(name).ready:
                 lines.append(f"- {exercise['title']}")
             elif (then := self._made_under(name)) is not None:
                 lines.append(f"- {exercise['title']}: {self._warning(then)}")

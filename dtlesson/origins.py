@@ -4,11 +4,12 @@ import ast
 from collections.abc import Iterable
 
 from dtlesson.ids import ID_VARIABLE
+from dtlesson.variants import Variant
 
 PAPER = {"lesson", ID_VARIABLE}
 
 
-def is_by_hand(variant: dict) -> bool:
+def is_by_hand(variant: Variant) -> bool:
     """Choices and trees are, and so is a calculation unless it needs code for every step."""
     steps = variant.get("steps", [])
     numbers = [step for step in steps if "options" not in step]

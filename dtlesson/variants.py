@@ -79,3 +79,10 @@ class Entry(TypedDict):
     numbers_of: str  # the exercise whose draw it shares; its own id if none
     practice: list[Variant]
     variants: list[Variant]  # the graded ones
+
+
+class StudentData(TypedDict):
+    """The file beside a student's notebook: a bank without its graded answers."""
+
+    salt: str
+    exercises: dict[str, Entry]

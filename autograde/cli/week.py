@@ -13,10 +13,10 @@ from autograde.course import Course, write_whole
 @click.pass_obj
 def status(course: Course) -> None:
     """Say where each level stands and what to do next."""
-    from autograde.reports.status import standing
+    from autograde.reports.status import of_level
 
     for level in course.levels or [course.level("")]:
-        summary, step = standing(course, level)
+        summary, step = of_level(course, level)
         say(f"{level}: {summary}", f"    next: {step}")
 
 

@@ -9,7 +9,7 @@ from autograde.records.id_decisions import IdDecision
 from dtlesson.ids import plain_id
 
 
-class Standing(Enum):
+class Ownership(Enum):
     """What one ID is to one student."""
 
     OWN = "own"
@@ -20,7 +20,7 @@ class Standing(Enum):
 
     @property
     def usable(self) -> bool:
-        return self not in (Standing.CLASSMATE, Standing.REJECTED)
+        return self not in (Ownership.CLASSMATE, Ownership.REJECTED)
 
 
 class Directory:
@@ -42,15 +42,17 @@ class Directory:
         """The course's ID for them comes first."""
         return self._own.get(student) or [plain_id(student)]
 
-    def standing(self, student: str, name: str) -> Standing:
+    def ownership(self, student: str, name: str) -> Ownership:
         if name in self.own_ids(student):
-            return Standing.OWN
+            return Ownership.OWN
         accepted = self.decided_here(student, name)
         if name in self._known:
-            return Standing.ACCEPTED if accepted else Standing.CLASSMATE
+            return Ownership.ACCEPTED if accepted else Ownership.CLASSMATE
         if accepted is None:
             accepted = self._decided_for_the_term(student, name)
-        return {True: Standing.ACCEPTED, False: Standing.REJECTED, None: Standing.UNKNOWN}[accepted]
+        return {True: Ownership.ACCEPTED, False: Ownership.REJECTED, None: Ownership.UNKNOWN}[
+            accepted
+        ]
 
     def decided_here(self, student: str, name: str) -> bool | None:
         made = [d for d in self._decisions.get(name, []) if d.student == student]

@@ -12,6 +12,8 @@ from autograde.intake.repair.template import dig
 from autograde.marking.evidence import Evidence
 from autograde.marking.identity import Directory
 from autograde.marking.paper import Paper, which_paper
+from autograde.model.bank import Bank
+from autograde.model.cells import Part
 from autograde.model.marks import Mark
 from dtlesson.ids import STAMP, pick, plain_id
 
@@ -38,14 +40,14 @@ class Sightings:
         saved = {cell.name: _stamps(cell) for cell in self.cells if cell.original.get("outputs")}
         claims = {}
         for name in exercises:
-            stamps = [*saved.get(f"{name}-test", []), *saved.get(f"{name}-question", [])]
+            stamps = [*saved.get(Part.TEST.of(name), []), *saved.get(Part.QUESTION.of(name), [])]
             found = map(_as_text, [*stamps, self.ids.get(name), *self.typed])
             claims[name] = list(dict.fromkeys(filter(None, map(plain_id, found))))
         return claims
 
 
 class Judge:
-    def __init__(self, level: Level, bank: dict, directory: Directory) -> None:
+    def __init__(self, level: Level, bank: Bank, directory: Directory) -> None:
         self.graded = level.graded
         self.salt = bank["salt"]
         self.entries = bank["exercises"]

@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from autograde.marking.evidence import Evidence
-from autograde.marking.identity import Directory, Standing
+from autograde.marking.identity import Directory, Ownership
 from autograde.model.marks import Pending
 from autograde.model.names import Cause, Flag
 
@@ -18,9 +18,9 @@ TELLING = 1 / 20  # an answer that fits fewer variants than this points to its p
 
 OWN_NUMBERS = "so the student's own numbers were used."
 ABOUT_ID = {
-    Standing.CLASSMATE: (Flag.CLASSMATE_ID, f"is a classmate's, {OWN_NUMBERS}"),
-    Standing.REJECTED: (Flag.REJECTED_ID, f"was not accepted, {OWN_NUMBERS}"),
-    Standing.UNKNOWN: (
+    Ownership.CLASSMATE: (Flag.CLASSMATE_ID, f"is a classmate's, {OWN_NUMBERS}"),
+    Ownership.REJECTED: (Flag.REJECTED_ID, f"was not accepted, {OWN_NUMBERS}"),
+    Ownership.UNKNOWN: (
         Flag.UNKNOWN_ID,
         "is not on the roster. The marks for its numbers await the instructor.",
     ),
@@ -43,8 +43,8 @@ def which_paper(
     """`claims` has, for each exercise, the IDs that the notebook ties it to, the surest first."""
     own = directory.own_ids(student)
     claimed = list(dict.fromkeys(name for names in claims.values() for name in names))
-    standings = {name: directory.standing(student, name) for name in [*own, *claimed]}
-    usable = [name for name, standing in standings.items() if standing.usable]
+    ownerships = {name: directory.ownership(student, name) for name in [*own, *claimed]}
+    usable = [name for name, ownership in ownerships.items() if ownership.usable]
     presumed = {e: next((n for n in names if n in usable), own[0]) for e, names in claims.items()}
     ids, rivals = _weigh(presumed, usable, evidence, is_claimed=bool(claimed))
     verdicts = {name: directory.decided_here(student, name) for name in rivals.values()}
@@ -52,18 +52,18 @@ def which_paper(
     undecided = {exercise: name for exercise, name in rivals.items() if verdicts[name] is None}
 
     used = [*ids.values(), *(name for name in claimed if name not in usable)]
-    flags = _flags({name: standings[name] for name in used})
+    flags = _flags({name: ownerships[name] for name in used})
     if claims and not claimed:
         flags[Flag.NO_ID] = f"No ID was typed, {OWN_NUMBERS}"
     doubts = {
         exercise: Pending(Cause.WHICH_PAPER, flags[Flag.UNKNOWN_ID])
         for exercise, name in ids.items()
-        if standings[name] == Standing.UNKNOWN
+        if ownerships[name] == Ownership.UNKNOWN
     }
     if undecided:
         flags[Flag.OTHER_ID] = _about_rivals(undecided)
         doubts |= dict.fromkeys(undecided, Pending(Cause.WHICH_PAPER, flags[Flag.OTHER_ID]))
-    others = [name for name in used if standings[name] != Standing.OWN]
+    others = [name for name in used if ownerships[name] != Ownership.OWN]
     [(main, _)] = Counter(ids.values() or own).most_common(1)
     return Paper(ids, main, doubts, flags, list(dict.fromkeys([*others, *rivals.values()])))
 
@@ -139,11 +139,11 @@ def _differing(presumed: Ids, other: str, evidence: Evidence) -> Ids:
     }
 
 
-def _flags(standings: dict[str, Standing]) -> dict[Flag, str]:
+def _flags(ownerships: dict[str, Ownership]) -> dict[Flag, str]:
     flags: dict[Flag, str] = {}
-    for name, standing in standings.items():
-        if standing in ABOUT_ID:
-            flag, words = ABOUT_ID[standing]
+    for name, ownership in ownerships.items():
+        if ownership in ABOUT_ID:
+            flag, words = ABOUT_ID[ownership]
             flags.setdefault(flag, f"The ID {name[:60]!r} {words}")
     return flags
 

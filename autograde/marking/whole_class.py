@@ -163,7 +163,7 @@ class ClassMarker:
         limits = self.limits if Flag.FAULT in result.flags else untimed
         own = self.directory.own_ids(result.student) if result.numbers_of else []
         ids = [
-            (name, self.directory.standing(result.student, name).value, decided)
+            (name, self.directory.ownership(result.student, name).value, decided)
             for name in [*own, *result.seen_ids]
             for decided in [self.directory.decided_here(result.student, name)]
         ]
@@ -211,8 +211,10 @@ class ClassMarker:
 
 def _move(stored: Stored, marked: Marked) -> list[list[str]]:
     """The student's line in the table of moves, if any exercise's automatic score changed."""
-    old, new = stored.result, marked.result
-    was, now = ({name: _points(m.score) for name, m in r.marks.items()} for r in (old, new))
+    old = stored.result
+    new = marked.result
+    was = {name: _points(mark.score) for name, mark in old.marks.items()}
+    now = {name: _points(mark.score) for name, mark in new.marks.items()}
     changed = [name for name in now | was if was.get(name) != now.get(name)]
     changes = "; ".join(f"{n} {was.get(n, 'none')} → {now.get(n, 'none')}" for n in changed)
     why = f"{_cause_of_move(stored, marked)}: {changes}"

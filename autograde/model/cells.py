@@ -25,6 +25,11 @@ class Part(StrEnum):
 SUMMARY_CELL = Part.QUESTION.of("summary")  # like a question's cell, it only shows something
 
 
+def exercise_of(graded_cell: str) -> str:
+    """A written answer is graded in its own cell, and any other exercise in its test."""
+    return Part.TEST.exercise_in(graded_cell) or graded_cell
+
+
 class Role(StrEnum):
     """What a cell of any nbgrader notebook is for."""
 

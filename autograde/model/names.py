@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+TOLD = True  # to the student
+
 
 class Status(StrEnum):
     GRADED = "graded"
@@ -12,26 +14,54 @@ class Status(StrEnum):
 
 
 class Flag(StrEnum):
-    """Something about a submission that the instructor may want to know."""
+    """Something about a submission that the instructor may want to know.
 
-    UNREADABLE = "unreadable"
-    NOT_MARKED = "not-marked"  # the grader failed, through no fault of the student's
-    NO_ID = "no-id"
-    UNKNOWN_ID = "unknown-id"
-    CLASSMATE_ID = "classmate-id"
-    REJECTED_ID = "rejected-id"
-    OTHER_ID = "other-id"
+    A flag with a `heading` is listed after grading, in this order, with its `advice`. There
+    `{level}` and `{student}` are filled in. Each result gives the flag a sentence of its own, which
+    is on the feedback page too if the flag is `told_to_student`.
+    """
+
+    heading: str
+    advice: str
+    told_to_student: bool
+
+    def __new__(cls, name: str, heading: str = "", advice: str = "", told: bool = False) -> "Flag":
+        flag = str.__new__(cls, name)
+        flag._value_ = name
+        flag.heading = heading
+        flag.advice = advice
+        flag.told_to_student = told
+        return flag
+
+    NOT_MARKED = "not-marked", "Not marked: the grader failed", "dtcourse grade {level}"
+    UNREADABLE = "unreadable", "Unreadable", "Ask for it again."
+    UNPLACED = (
+        "unplaced",
+        "An unplaced file",
+        "dtcourse collect {level} DOWNLOAD --assign SENDER=ID",
+    )
+    PASSED_OVER = "passed-over", "A newer attempt is of no use", "Ask for it again.", TOLD
+    DRAFT = "draft", "A draft", "Set [drafts] in course.toml."
+    CLASSMATE_ID = (
+        "classmate-id",
+        "A classmate's ID",
+        "dtcourse accept {level} {student}  # if it was a slip",
+        TOLD,
+    )
+    FAULT = "fault", "Stopped at a limit", "If the work is honest, raise the limit.", TOLD
+    NOTEBOOK_MISSING = "notebook-missing", "A notebook is absent", "Ask for it.", TOLD
+    TIMESTAMP = "timestamp", "No time of handing in", "Mend timestamp.txt."
+    DENIED = "denied", "Refused by the sandbox"
+    READY_MADE = "ready-made", "A ready-made function"
+    NO_ID = "no-id", "No ID was typed", "", TOLD
+    REJECTED_ID = "rejected-id", "A rejected ID", "", TOLD
+    # These come with a pending mark, and are listed under its cause.
+    UNKNOWN_ID = "unknown-id", "", "", TOLD
+    OTHER_ID = "other-id", "", "", TOLD
     COMPUTED = "computed"
     MISSING_PACKAGE = "missing-package"
     STRAY_WORK = "stray-work"
-    FAULT = "fault"
-    DENIED = "denied"
-    READY_MADE = "ready-made"
-    NOTEBOOK_MISSING = "notebook-missing"
-    TIMESTAMP = "timestamp"
-    PASSED_OVER = "passed-over"  # a newer attempt could not be used
-    UNPLACED = "unplaced"  # a file that `collect` left out may be theirs
-    DRAFT = "draft"
+    # These are worked out at export.
     LATE = "late"
     LATE_NO_TIME = "late-no-time"
 

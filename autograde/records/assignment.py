@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.cells import exercise_of
 from autograde.model.errors import CourseError
 from autograde.records import notebook_file, receipt
 from autograde.records.database import connect
@@ -111,7 +112,7 @@ def items(course: Course, level: str) -> dict[str, Item]:
         if kind != "GradeCell":
             answer[notebook] = cell_id
         if worth is not None:
-            name = cell.removesuffix("-test") if is_level else cell
+            name = exercise_of(cell) if is_level else cell
             name = name if uses[cell] == 1 else f"{notebook}/{cell}"
             found[name] = Item(notebook, cell, worth, notebook_id, cell_id, answer.get(notebook))
     return found

@@ -5,6 +5,7 @@ from sqlite3 import Connection, Row
 
 from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.cells import exercise_of
 from autograde.model.errors import CourseError
 from autograde.records.database import connect, upsert
 from autograde.records.entry import EMPTY_ROWS
@@ -132,4 +133,4 @@ class Change:
             self.db.executemany(statement, submitted)
 
     def _name(self, cell: Row) -> str:
-        return cell["name"].removesuffix("-test") if self.is_lesson else cell["name"]
+        return exercise_of(cell["name"]) if self.is_lesson else cell["name"]

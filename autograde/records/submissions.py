@@ -1,12 +1,14 @@
 """The files under `submitted`, and how to tell that they have changed."""
 
+import fnmatch
 import hashlib
 import os
+import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC
-from fnmatch import fnmatch
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from autograde.course import Course
@@ -21,27 +23,29 @@ MOST_FILES = 2000
 
 def files_in(folder: Path, ignored: list[str]) -> dict[str, Path]:
     """Files by relative name, up to just past the limit. No links: one could lead to the key."""
-    found, folders = dict[str, Path](), [folder] if folder.is_dir() else []
+    unwanted = _matcher((*ignored, *JUNK))
+    found: dict[str, Path] = {}
+    folders = [(str(folder), "")] if folder.is_dir() else []
     while folders and len(found) <= MOST_FILES:
-        inner = folders.pop()  # one that cannot be opened must not stop the whole class
-        for entry in (
-            os.scandir(inner) if inner == folder or os.access(inner, os.R_OK | os.X_OK) else ()
-        ):
-            if any(fnmatch(entry.name, pattern) for pattern in [*ignored, *JUNK]):
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(Path(entry))
-            elif entry.is_file(follow_symlinks=False):
-                found[entry.path[len(str(folder)) + 1 :].replace(os.sep, "/")] = Path(entry)
+        inner, prefix = folders.pop()
+        for entry in (entry for entry in os.scandir(inner) if not unwanted(entry.name)):
+            if entry.is_file(follow_symlinks=False):
+                found[prefix + entry.name] = Path(entry)
+            # A folder that cannot be opened must not stop the whole class.
+            elif entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK | os.X_OK):
+                folders.append((entry.path, f"{prefix}{entry.name}/"))
     return dict(sorted(found.items()))
 
 
+@cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], object]:
+    return re.compile("|".join(map(fnmatch.translate, patterns))).match
+
+
 def stamp_of(files: dict[str, Path]) -> str:
-    stats = [
-        (name, (s := path.stat()).st_size, s.st_mtime_ns, s.st_ctime_ns)
-        for name, path in files.items()
-    ]
-    return hashlib.sha256(ascii(stats).encode()).hexdigest()
+    stats = {name: path.stat() for name, path in files.items()}
+    stamps = [(name, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats.items()]
+    return hashlib.sha256(ascii(stamps).encode()).hexdigest()
 
 
 def digest_of(files: dict[str, Path]) -> str:
@@ -73,11 +77,13 @@ class Submission:
             return None
         text = self.files["timestamp.txt"].read_text("utf-8-sig").strip()
         words = text.split(" ")
-        zone = tz.gettz(words[2]) if len(words) == 3 and words[2][0].isalpha() else None
-        time = (
-            parser.parse(" ".join(words[:2])).replace(tzinfo=zone) if zone else parser.parse(text)
-        )
-        return (time.astimezone(UTC) if time.tzinfo else time).strftime("%Y-%m-%d %H:%M:%S.%f")
+        names_a_zone = len(words) == 3 and words[2][:1].isalpha()
+        if names_a_zone and (zone := tz.gettz(words[2])):
+            time = parser.parse(" ".join(words[:2])).replace(tzinfo=zone)
+        else:
+            time = parser.parse(text)
+        in_utc = time.astimezone(UTC) if time.tzinfo else time
+        return in_utc.strftime("%Y-%m-%d %H:%M:%S.%f")
 
 
 def submissions(course: Course, level: str) -> dict[str, Submission]:

@@ -5,9 +5,10 @@ Gradebooks and banks of format 1 hold these digests, so their formulas must stay
 
 import hashlib
 import re
-from typing import Any
 
 from autograde.course import Course
+from autograde.model.bank import Bank
+from autograde.model.cells import LOCKED_PREFIX
 from autograde.records import assignment, notebook_file
 from autograde.records.fingerprints import digest
 from autograde.records.notebook_file import Cell
@@ -19,7 +20,7 @@ REWRITTEN = re.compile("AUTOTEST|BEGIN SOLUTION")  # nbgrader records such a cel
 def key_digest(course: Course, level: str) -> str:
     cells = assignment.source_cells(course, level)
     if course.has_lesson(level):
-        locked = [name for name in cells.get(level, {}) if name.startswith("lesson-")]
+        locked = [name for name in cells.get(level, {}) if name.startswith(LOCKED_PREFIX)]
         return digest([_solutions(course, level, "*.py"), locked, assignment.maxima(course, level)])
     parts: list = [digest_of(source_files(course, level)), cells]
     if edited := edited_notebooks(course, level):
@@ -27,14 +28,15 @@ def key_digest(course: Course, level: str) -> str:
     return digest(parts)
 
 
-def solutions_were_edited(course: Course, level: str, bank: dict[str, Any]) -> bool:
-    return bank.get("source") != _solutions(course, level, "*")
+def solutions_were_edited(course: Course, level: str, bank: Bank | None) -> bool:
+    return not bank or bank.get("source") != _solutions(course, level, "*")
 
 
-def generated_notebook_is_intact(course: Course, level: str, bank: dict[str, Any]) -> bool:
+def generated_notebook_is_intact(course: Course, level: str, bank: Bank | None) -> bool:
     cells = notebook_file.cells_in(course.folder("source", level, f"{level}.ipynb")) or []
     texts = [(cell.text, float(cell.labels.points or 0)) for cell in cells]
-    return hashlib.sha256(ascii(texts).encode()).hexdigest() == bank.get("generated")
+    now = hashlib.sha256(ascii(texts).encode()).hexdigest()
+    return bank is not None and now == bank.get("generated")
 
 
 def edited_notebooks(course: Course, level: str) -> list[str]:

@@ -7,11 +7,14 @@ from pathlib import Path
 from autograde.course import Course, write_whole
 from autograde.exercises.level import load
 from autograde.model.advice import command
+from autograde.model.bank import Bank
+from autograde.model.cells import Part
 from autograde.model.errors import CourseError
 from autograde.publish.notebook import answered, variant_for
 from autograde.records import bank, gradebook, roster
 from autograde.records.submissions import submissions
 from autograde.reports.pages import render
+from dtlesson.variants import Variant
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def _subject(course: Course, level: str, typed: str) -> Subject:
     return Subject(typed, words, {}, notes)
 
 
-def _variant(released: dict, name: str, subject: Subject | None) -> dict:
+def _variant(released: Bank, name: str, subject: Subject | None) -> Variant:
     entry = released["exercises"][name]
     if subject is None:
         return (entry["practice"] or [variant_for(released, name, "")])[0]
@@ -69,7 +72,7 @@ def _variant(released: dict, name: str, subject: Subject | None) -> dict:
     return variant_for(released, name, subject.numbers_of)
 
 
-def _page(released: dict, subject: Subject | None, worksheet: bool) -> str:
+def _page(released: Bank, subject: Subject | None, worksheet: bool) -> str:
     questions = [
         (entry, _variant(released, name, subject))
         for name, entry in released["exercises"].items()
@@ -84,7 +87,7 @@ def _page(released: dict, subject: Subject | None, worksheet: bool) -> str:
     )
 
 
-def _notebook(course: Course, level: str, released: dict, subject: Subject | None) -> str:
+def _notebook(course: Course, level: str, released: Bank, subject: Subject | None) -> str:
     subject = subject or Subject("instructor", "", {}, [])
     notebook = answered(
         json.loads(course.folder("release", level, f"{level}.ipynb").read_bytes()),
@@ -94,6 +97,6 @@ def _notebook(course: Course, level: str, released: dict, subject: Subject | Non
     )
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"]).splitlines(keepends=True)
-        if cell["id"].endswith("-question") and "outputs" in cell:
+        if Part.QUESTION.exercise_in(cell["id"]) and "outputs" in cell:
             cell["outputs"] = []  # they were made with no ID
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"

@@ -12,26 +12,26 @@ from autograde.records import assignment, downloads, gradebook, pages
 from autograde.reports import attention
 
 
-def standing(course: Course, level: str) -> tuple[str, str]:
+def of_level(course: Course, level: str) -> tuple[str, str]:
     if level not in assignment.released(course):
         return "not released", command("release", level)
     try:
         if why := freshness.out_of_step(course, level):
             return f"{why}.", command("grade", level)
-        return _standing(course, level, gradebook.results(course, level))
+        return _status(course, level, gradebook.results(course, level))
     except CourseError as error:  # the other levels can still be told
         return str(error), command("status")
 
 
 def after_grading(course: Course, level: str, results: list[Result]) -> tuple[str, str]:
-    summary, step = _standing(course, level, results)
+    summary, step = _status(course, level, results)
     scores = [r.score for r in results if r.score is not None]
     mean = f"; mean {sum(scores) / len(scores):.1f} of {results[0].max_score:g}" if scores else ""
     so_far = " so far" if any(result.pending for result in results) else ""
     return f"{summary}{mean}{so_far}.", step
 
 
-def _standing(course: Course, level: str, results: list[Result]) -> tuple[str, str]:
+def _status(course: Course, level: str, results: list[Result]) -> tuple[str, str]:
     download = downloads.load(course, level)
     counts = Counter[str](result.status for result in results)
     counts.update(pending=sum(r.pending for r in results), unplaced=len(download.unplaced))

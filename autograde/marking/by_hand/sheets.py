@@ -17,6 +17,7 @@ from autograde.model.names import Cause
 from autograde.model.spreadsheets import inert
 from autograde.records import bank, grades
 from autograde.records.hand_marks import about_answer
+from dtlesson.variants import Entry, Kind, Variant
 
 WIDTHS = {
     "student": 14,
@@ -46,18 +47,20 @@ def write_sheets(course: Course, level: str) -> list[Path]:
         (folder / "earlier").mkdir(exist_ok=True)
         shutil.copy2(path, folder / "earlier" / f"{path.stem}-{edition}.xlsx")
     for name, path in paths.items():
-        question = entries.get(name, {}).get("variants", [{}])[0]
+        question = entries[name]["variants"][0] if name in entries else Variant()
         write_whole(path, _workbook(name, question, wanted[name], edition))
     return sorted(paths.values())
 
 
-def _answers_to_show(results: list[Result], entries: dict[str, Any]) -> dict[str, dict[str, Mark]]:
+def _answers_to_show(
+    results: list[Result], entries: dict[str, Entry]
+) -> dict[str, dict[str, Mark]]:
     """Every written answer. Of other exercises, those that await a person or were marked by one."""
     found: dict[str, dict[str, Mark]] = {}
     wanted = set()
     for result in results:
         for name, mark in result.marks.items():
-            is_written = entries.get(name, {}).get("kind") == "written"
+            is_written = name in entries and entries[name]["kind"] == Kind.WRITTEN
             awaits_marker = mark.cause not in (None, Cause.WHICH_PAPER)
             if is_written or awaits_marker or mark.by_hand:
                 found.setdefault(name, {})[result.student] = mark
@@ -66,9 +69,7 @@ def _answers_to_show(results: list[Result], entries: dict[str, Any]) -> dict[str
     return {name: marks for name, marks in found.items() if name in wanted}
 
 
-def _workbook(
-    exercise: str, question: dict[str, Any], marks: dict[str, Mark], edition: str
-) -> bytes:
+def _workbook(exercise: str, question: Variant, marks: dict[str, Mark], edition: str) -> bytes:
     from openpyxl import Workbook, styles
 
     top: list[list] = [[exercise, f"Mark out of {next(iter(marks.values())).max_score:g}."]]
