@@ -12,6 +12,9 @@ from typing import Any
 from autograde.model.errors import CourseError
 from autograde.model.settings import BadSetting, Settings, check_levels, parse
 
+KEPT = """course.toml nbgrader_config.py secret.txt roster.json id-decisions.json lms-columns.json
+solutions bank collected marking backups""".split()  # noqa: SIM905
+
 
 @contextmanager
 def refusing_bad_settings() -> Iterator[None]:
@@ -50,6 +53,21 @@ class Course:
             check_levels(self.settings, self.levels)
         if (self.root / "secret.txt").exists():
             _ = self.secret
+
+    def check_roster(self) -> None:
+        """Without the roster, names and excusals would be missing from every export."""
+        roster = self.root / "roster.json"
+        if (self.root / "collected" / "columns.json").exists() and not roster.exists():
+            raise CourseError(
+                f"{roster} is gone. Restore it from your backup, or import the class list again "
+                "with `dtcourse roster FILE`."
+            )
+
+    def keeps(self, path: Path) -> bool:
+        """Whether writing there would overwrite a fact or a decision."""
+        own = [*(self.root / name for name in KEPT), self.gradebook]
+        own += [self.folder("source"), self.folder("submitted")]
+        return path.exists() and any(path.resolve().is_relative_to(one.resolve()) for one in own)
 
     @cached_property
     def nbgrader(self) -> dict[str, dict[str, Any]]:

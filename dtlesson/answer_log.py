@@ -1,30 +1,94 @@
-"""Under which ID each answer was made, so that a change of ID cannot spoil it unseen."""
+"""For whose numbers each answer was made, so that a change of ID cannot spoil it unseen."""
 
 import contextlib
 import hashlib
 import json
+import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypedDict
 
-from dtlesson.reading import is_blank
+from dtlesson.reading import Unreadable, is_blank, read_number
+from dtlesson.stamps import stamps_in
+
+QUICKEST = 2  # seconds; an answer that follows its new question sooner was typed before it
+
+
+class Made(NamedTuple):
+    digest: str  # of the answer; empty while it is blank
+    student: str  # the ID whose question was on the screen
+    is_sure: bool = True
+
+
+class History(TypedDict):
+    """Of one exercise."""
+
+    shown: list[str]  # the IDs under which its question was shown, the latest last
+    made: dict[str, Made]  # by variable
 
 
 class AnswerLog:
-    """Kept in a file beside the notebook, so that it outlasts the kernel."""
+    """Kept in a file beside the notebook, so that it outlasts the kernel.
+
+    Without that file, as on another computer, it starts from the notebook's saved outputs.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._made: dict[str, list[str]] = {}  # exercise -> its answer's digest, and the ID
-        with contextlib.suppress(OSError, ValueError):  # a log is a help, and never a need
-            self._made = json.loads(path.read_bytes())
+        self._changed: dict[str, float] = {}  # when a question was last shown under another ID
+        self._histories: dict[str, History] = {}
+        try:
+            self._histories = json.loads(path.read_bytes())
+        except (OSError, ValueError):
+            self._histories = _from_saved_outputs(path.parent)
 
-    def made_under(self, exercise: str, values: list[Any], student: str) -> str | None:
-        """The ID that was typed when these values first appeared. None for a blank answer."""
-        if all(value is None for value in values):
-            return None  # its cell has not run in this kernel
-        digest = hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
-        if self._made.get(exercise, [""])[0] != digest:
-            self._made[exercise] = [digest, student]
-            with contextlib.suppress(OSError):
-                self._path.write_text(json.dumps(self._made))
-        return None if all(map(is_blank, values)) else self._made[exercise][1]
+    def history(self, exercise: str) -> History:
+        return self._histories.setdefault(exercise, History(shown=[], made={}))
+
+    def note_question(self, exercise: str, student: str) -> None:
+        shown = self.history(exercise)["shown"]
+        if shown[-1:] != [student]:
+            self._changed[exercise] = time.monotonic()
+            shown[:] = [*(other for other in shown if other != student), student]
+            self._save()
+
+    def note_answer(self, exercise: str, values: dict[str, Any], student: str) -> list[Made]:
+        """How each of the answer's values was made, blank ones aside."""
+        made = self.history(exercise)["made"]
+        defined = {name: value for name, value in values.items() if value is not None}
+        for name, value in defined.items():
+            before = Made(*made.get(name, Made("", student)))
+            if name not in made or before.digest != _digest(value):
+                made[name] = self._new(exercise, _digest(value), before, student)
+                self._save()
+        return [Made(*made[name]) for name in defined if made[name][0]]
+
+    def _new(self, exercise: str, digest: str, before: Made, student: str) -> Made:
+        shown = self.history(exercise)["shown"] or [student]
+        just_changed = time.monotonic() < self._changed.get(exercise, -QUICKEST) + QUICKEST
+        if just_changed and not before.digest and len(shown) > 1:
+            return Made(digest, shown[-2], is_sure=False)
+        return Made(digest, shown[-1] if student else "")
+
+    def _save(self) -> None:
+        with contextlib.suppress(OSError):  # a log is a help, and never a need
+            self._path.write_text(json.dumps(self._histories))
+
+
+def _digest(value: Any) -> str:
+    """The same for each way of typing one number."""
+    if is_blank(value):
+        return ""
+    with contextlib.suppress(Unreadable):
+        value = read_number(value)
+    return hashlib.sha256(ascii(value).lower().encode()).hexdigest()[:16]
+
+
+def _from_saved_outputs(folder: Path) -> dict[str, History]:
+    histories: dict[str, History] = {}
+    with contextlib.suppress(OSError):
+        for notebook in sorted(folder.glob("*.ipynb"), key=lambda path: path.stat().st_mtime):
+            with contextlib.suppress(ValueError, LookupError, TypeError):
+                cells = json.loads(notebook.read_bytes())["cells"]
+                stamps = [stamp for cell in cells for stamp in stamps_in(cell)]
+                histories |= {s["exercise"]: s["history"] for s in stamps if "history" in s}
+    return histories

@@ -7,7 +7,6 @@ from typing import Any
 from dtlesson.variants import Entry
 
 ID_VARIABLE = "STUDENT_ID"
-STAMP = "dtcourse_id"  # in an output's metadata: the ID of a question shown, or of an answer made
 
 
 def plain_id(student_id: Any) -> str:

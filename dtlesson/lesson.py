@@ -10,18 +10,24 @@ from typing import Any
 from IPython import get_ipython
 from IPython.display import Markdown, display
 
-from dtlesson import replies
-from dtlesson.answer_log import AnswerLog
-from dtlesson.ids import ID_VARIABLE, STAMP, pick, plain_id
+from dtlesson import replies, stamps
+from dtlesson.answer_log import AnswerLog, Made
+from dtlesson.ids import ID_VARIABLE, pick, plain_id
 from dtlesson.origins import from_the_paper, is_by_hand
 from dtlesson.replies import Reply
-from dtlesson.variants import Kind, Numbers, StudentData, Variant
+from dtlesson.stamps import Stamp
+from dtlesson.variants import Entry, Kind, Numbers, StudentData, Variant
 
 NO_ID = "✋ Type your student ID into the first code cell and run it. Then run this cell again."
-OTHER_ID = (
-    "⚠️ This answer was made {then}, but your ID is now `{now}`, which has other numbers. "
-    "{go_back}Work the question as it is shown now. If that gives the same answer, run the "
-    "answer's cell once while it is empty, then type it again."
+NOT_AN_EXERCISE = (
+    "✋ There is no exercise `{name}`. This cell was changed: undo that, and type your answer in "
+    "the answer's own cell."
+)
+OTHER_ID = "⚠️ {what} was made {then}, but your ID is now `{now}`, which has other numbers. "
+BOTH_YOURS = "If both IDs are yours, leave it: it is marked on the numbers that you saw. If not: "
+REDO = (
+    "Run the question's cell, and work the question as it is shown now. Where that gives the same "
+    "value, run the answer's cell once without it, then type it again."
 )
 COMPUTED = (
     "✏️ Your cells compute this answer from the question's numbers. It is to be worked by hand: "
@@ -36,10 +42,75 @@ class Lesson:
         self._path = Path(path).resolve()
         self._namespace = namespace
         self._grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
-        self._log = AnswerLog(self._path.with_name(f".{self._path.stem}-answers.json"))
         self._followers: dict[str, Callable[[], None]] = {}
         self._followed = self._student
         _watch_cells(self)
+
+    def numbers(self, name: str) -> Numbers:
+        """Your own numbers for a graded exercise; the practice ones until you give your ID."""
+        return (self._variant(name) or self._exercises[name]["practice"][0])["numbers"]
+
+    def follows_id(self, function: Callable[[], None]) -> Callable[[], None]:
+        """Call `function` now, and again after any cell that changes the student's ID."""
+        self._followers[function.__name__] = function
+        self._followed = self._student
+        function()
+        return function
+
+    def ask(self, name: str) -> None:
+        """Show a graded exercise with your own numbers."""
+        if self._grading or self._refuses(name):
+            return
+        variant = self._variant(name)
+        if variant is None:
+            display(Markdown(NO_ID))
+            return
+        self._log.note_question(name, self._student)
+        display(_stamped(variant["prompt"], self._stamp(name) | {"id": self._student}))
+
+    def practice(self, name: str, /, variant: int = 0, working: bool = False, **given: Any) -> None:
+        """Mark a practice answer at once. Another `variant` has other numbers."""
+        if self._grading or self._refuses(name):
+            return
+        practice = self._exercises[name]["practice"]
+        key = practice[int(variant) % len(practice)]
+        if variant:
+            display(Markdown(key["prompt"]))
+        _show(replies.to_practice(key, given))
+        if working:
+            display(Markdown(f"**The working**\n\n{key['working']}"))
+
+    def check(self, name: str) -> None:
+        """Say whether a graded answer can be read. It does not say whether it is right."""
+        if self._grading or self._refuses(name):
+            return
+        reply = self._reply(name)
+        made = self._made(name)
+        _show(reply, self._answer_stamp(name, made) if made else None)
+        if warning := self._warning(name):
+            display(Markdown(warning))
+        if not reply.ready and os.environ.get("NBGRADER_VALIDATING"):
+            raise AssertionError(reply.text)
+
+    def summary(self) -> None:
+        """List what is still to do before you hand in."""
+        if self._grading:
+            return
+        lines = [] if self._student else ["- Your student ID"]
+        written = []
+        for name, exercise in self._exercises.items():
+            if not exercise["points"]:
+                continue
+            if exercise["kind"] == Kind.WRITTEN:
+                written.append(exercise["title"])
+            elif not self._reply(name).ready:
+                lines.append(f"- {exercise['title']}")
+            elif warning := self._warning(name):
+                lines.append(f"- {exercise['title']}: {warning}")
+        text = "**Still to do**\n\n" + "\n".join(lines) if lines else "✅ Every answer can be read."
+        if written:
+            text += f"\n\nI cannot see written answers, so check yourself: {'; '.join(written)}."
+        display(Markdown(text + "\n\nSave the notebook before you hand it in."))
 
     @property
     def _student(self) -> str:
@@ -51,104 +122,89 @@ class Lesson:
             raise FileNotFoundError(f"Keep {self._path.name}, from the zip, beside this notebook.")
         return json.loads(self._path.read_bytes())
 
-    def _variant(self, name: str) -> Variant | None:
-        exercise = self._data["exercises"][name]
-        if len(exercise["variants"]) > 1 and not self._student:
-            return None
-        return exercise["variants"][pick(self._data["salt"], exercise, self._student)]
+    @property
+    def _exercises(self) -> dict[str, Entry]:
+        return self._data["exercises"]
 
-    def follows_id(self, function: Callable[[], None]) -> Callable[[], None]:
-        """Call `function` now, and again after any cell that changes the student's ID."""
-        self._followers[function.__name__] = function
-        self._followed = self._student
-        function()
-        return function
+    @cached_property
+    def _log(self) -> AnswerLog:
+        return AnswerLog(self._path.with_name(f".{self._path.stem}-answers.json"))
+
+    def _refuses(self, name: Any) -> bool:
+        if is_unknown := str(name) not in self._exercises:
+            display(Markdown(NOT_AN_EXERCISE.format(name=name)))
+        return is_unknown
+
+    def _place(self, name: str, student: str) -> int:
+        return pick(self._data["salt"], self._exercises[name], student)
+
+    def _variant(self, name: str) -> Variant | None:
+        variants = self._exercises[name]["variants"]
+        if len(variants) > 1 and not self._student:
+            return None
+        return variants[self._place(name, self._student)]
+
+    def _values(self, name: str) -> dict[str, Any]:
+        return {word: self._namespace.get(word) for word in self._exercises[name]["variables"]}
+
+    def _reply(self, name: str) -> Reply:
+        variant = self._variant(name)
+        if variant is None:
+            return Reply(False, NO_ID)
+        variables = self._exercises[name]["variables"]
+        history = self._namespace.get("In", [])
+        if is_by_hand(variant) and from_the_paper(history).intersection(variables):
+            return Reply(False, COMPUTED)
+        return replies.to_graded(variant, variables, self._namespace)
 
     def _after_cell(self) -> None:
         if self._followed != self._student:
             self._followed = self._student
             for function in self._followers.values():
                 function()
-        if self._path.exists() and not self._grading:
-            for name in self._data["exercises"]:
-                self._made_under(name)
+        if not self._grading and self._path.exists():
+            for name in self._exercises:
+                self._made(name)
 
-    def _made_under(self, name: str) -> str | None:
-        """The ID under which the answer was made, if that has other numbers than today's."""
-        exercise = self._data["exercises"][name]
-        if len(exercise["variants"]) < 2:
-            return None
-        values = [self._namespace.get(variable) for variable in exercise["variables"]]
-        then = self._log.made_under(name, values, self._student)
-        if not then:
-            return then
-        places = {pick(self._data["salt"], exercise, student) for student in (then, self._student)}
-        return then if len(places) > 1 else None
+    def _made(self, name: str) -> list[Made]:
+        """Empty where everyone has the same question."""
+        if len(self._exercises[name]["variants"]) < 2:
+            return []
+        return self._log.note_answer(name, self._values(name), self._student)
 
-    def _warning(self, then: str) -> str:
-        when = f"under the ID `{then}`" if then else "before you gave your ID"
-        go_back = f"If `{then}` is yours, put it back and run all cells. If not: " if then else ""
-        return OTHER_ID.format(then=when, now=self._student, go_back=go_back)
+    def _warning(self, name: str) -> str:
+        """Empty unless some of the answer was made for other numbers than the ID now gives."""
+        made = self._made(name) if self._student else []
+        now = self._place(name, self._student) if made else None
+        stale = [m for m in made if not m.student or self._place(name, m.student) != now]
+        if not stale:
+            return ""
+        then = stale[0].student
+        warning = OTHER_ID.format(
+            what="This answer" if len(stale) == len(made) else "A part of this answer",
+            then=f"under the ID `{then}`" if then else "before you gave your ID",
+            now=self._student,
+        )
+        return warning + (BOTH_YOURS + REDO if _surely_under(made) else REDO)
 
-    def numbers(self, name: str) -> Numbers:
-        """Your own numbers for a graded exercise; the practice ones until you give your ID."""
-        return (self._variant(name) or self._data["exercises"][name]["practice"][0])["numbers"]
+    def _stamp(self, name: str) -> Stamp:
+        history = self._log.history(name)
+        return Stamp(exercise=name, earlier_ids=history["shown"][::-1], history=history)
 
-    def ask(self, name: str) -> None:
-        """Show a graded exercise with your own numbers."""
-        if not self._grading:
-            variant = self._variant(name)
-            display(_stamped(variant["prompt"] if variant else NO_ID, self._student))
+    def _answer_stamp(self, name: str, made: list[Made]) -> Stamp:
+        values = self._values(name).items()
+        read = {word: value for word, value in values if isinstance(value, str | int | float)}
+        return self._stamp(name) | {"id": _surely_under(made), "read": _as_text(read)}
 
-    def practice(self, name: str, /, variant: int = 0, working: bool = False, **given: Any) -> None:
-        """Mark a practice answer at once. Another `variant` has other numbers."""
-        if self._grading:
-            return
-        exercise = self._data["exercises"][name]
-        key = exercise["practice"][int(variant) % len(exercise["practice"])]
-        if variant:
-            display(Markdown(key["prompt"]))
-        _show(replies.to_practice(key, given))
-        if working:
-            display(Markdown(f"**The working**\n\n{key['working']}"))
 
-    def check(self, name: str) -> None:
-        """Say whether a graded answer can be read. It does not say whether it is right."""
-        if self._grading:
-            return
-        reply = self._reply(name)
-        _show(reply)
-        if self._student and (then := self._made_under(name)) is not None:
-            display(_stamped(self._warning(then), then))
-        if not reply.ready and os.environ.get("NBGRADER_VALIDATING"):
-            raise AssertionError(reply.text)
+def _surely_under(made: list[Made]) -> str:
+    """The one ID under which the whole answer was made. Empty if that is not known."""
+    students = {one.student if one.is_sure else "" for one in made}
+    return students.pop() if len(students) == 1 else ""
 
-    def summary(self) -> None:
-        """List what is still to do before you hand in."""
-        if self._grading:
-            return
-        lines = [] if self._student else ["- Your student ID"]
-        graded = {name: item for name, item in self._data["exercises"].items() if item["points"]}
-        written = [item["title"] for item in graded.values() if item["kind"] == Kind.WRITTEN]
-        for name, exercise in graded.items():
-            if exercise["kind"] != Kind.WRITTEN and not self._reply(name).ready:
-                lines.append(f"- {exercise['title']}")
-            elif (then := self._made_under(name)) is not None:
-                lines.append(f"- {exercise['title']}: {self._warning(then)}")
-        text = "**Still to do**\n\n" + "\n".join(lines) if lines else "✅ Every answer can be read."
-        if written:
-            text += f"\n\nI cannot see written answers, so check yourself: {'; '.join(written)}."
-        display(Markdown(text + "\n\nSave the notebook before you hand it in."))
 
-    def _reply(self, name: str) -> Reply:
-        variant = self._variant(name)
-        if variant is None:
-            return Reply(False, NO_ID)
-        variables = self._data["exercises"][name]["variables"]
-        history = self._namespace.get("In", [])
-        if is_by_hand(variant) and from_the_paper(history).intersection(variables):
-            return Reply(False, COMPUTED)
-        return replies.to_graded(variant, variables, self._namespace)
+def _as_text(values: dict[str, Any]) -> dict[str, str]:
+    return {word: str(value) for word, value in values.items()}
 
 
 def _watch_cells(lesson: Lesson) -> None:
@@ -161,13 +217,12 @@ def _watch_cells(lesson: Lesson) -> None:
         shell.events.register("post_execute", lesson._after_cell)
 
 
-def _stamped(text: str, student: str) -> Markdown:
-    """The ID is saved with the output, which tells the grader what the student saw."""
-    return Markdown(text, metadata={STAMP: student} if student else None)
+def _stamped(text: str, stamp: Stamp | None) -> Markdown:
+    return Markdown(text, metadata={stamps.KEY: stamp} if stamp else None)
 
 
-def _show(reply: Reply) -> None:
-    display(Markdown(reply.text))
+def _show(reply: Reply, stamp: Stamp | None = None) -> None:
+    display(_stamped(reply.text, stamp))
     if reply.tree is not None:
         from dtlesson import figures
 

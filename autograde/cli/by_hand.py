@@ -47,6 +47,11 @@ def marks(course: Course, level: str, files: tuple[Path]) -> None:
 def override(course: Course, **what: str) -> None:
     """Set one MARK by hand; `auto` gives back the automatic one."""
     from autograde.marking.by_hand import reading
+    from autograde.publish.freshness import release_if_edited
+    from autograde.records import assignment
 
     with course.lock():
+        if what["level"] in assignment.released(course):  # the mark is out of today's points
+            for note in release_if_edited(course, what["level"]):
+                say(note)
         say(reading.override(course, **what))

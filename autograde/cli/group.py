@@ -13,14 +13,28 @@ from autograde.model.errors import CourseError
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 MAKE_THEIR_OWN_COURSE = ("init", "demo")
+
+
+class NewFile(click.Path):
+    """A file to write, which must not be one of the course's own."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(str(super().convert(value, param, ctx)))
+        if ctx and ctx.obj.keeps(path):
+            self.fail(f"{path} is one of the course's own files. Choose another name.", param, ctx)
+        return path
+
+
+NEW_FILE = NewFile(dir_okay=False)
 
 
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         if self.name not in MAKE_THEIR_OWN_COURSE:
             _open(ctx.obj)
+        if self.name not in (*MAKE_THEIR_OWN_COURSE, "roster"):
+            ctx.obj.check_roster()
         return super().invoke(ctx)
 
 

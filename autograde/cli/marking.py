@@ -47,6 +47,8 @@ def _show_run(level: str, run: "Run") -> None:
     say(*run.notes, f"{level}: marked {run.marked}, unchanged {run.unchanged}.")
     columns = ["Student", "Was", "Now", "Why"]
     show_table("Automatic scores that moved", columns, sorted(run.moved))
+    if run.moved:
+        say("Where a mark was given by hand, it stands in place of these.")
 
 
 def _show_attention(course: Course, level: str) -> None:

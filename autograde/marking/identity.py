@@ -50,9 +50,9 @@ class Directory:
             return Ownership.ACCEPTED if accepted else Ownership.CLASSMATE
         if accepted is None:
             accepted = self._decided_for_the_term(student, name)
-        return {True: Ownership.ACCEPTED, False: Ownership.REJECTED, None: Ownership.UNKNOWN}[
-            accepted
-        ]
+        if accepted is None:
+            return Ownership.UNKNOWN
+        return Ownership.ACCEPTED if accepted else Ownership.REJECTED
 
     def decided_here(self, student: str, name: str) -> bool | None:
         made = [d for d in self._decisions.get(name, []) if d.student == student]

@@ -2,24 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from autograde.exercises import Function
 from autograde.exercises.level import Level
 from autograde.intake.repair.notebooks import Cell
-from autograde.intake.repair.template import dig
 from autograde.marking.evidence import Evidence
 from autograde.marking.identity import Directory
 from autograde.marking.paper import Paper, which_paper
 from autograde.model.bank import Bank
 from autograde.model.cells import Part
 from autograde.model.marks import Mark
-from dtlesson.ids import STAMP, pick, plain_id
+from dtlesson.ids import pick, plain_id
+from dtlesson.stamps import Stamp, stamps_in
 
 LENT = "An earlier function of yours lost marks, so this one was tried with a correct {}."
 REWRITTEN = "Other cells of yours change this function, so it was marked where it does best."
 LONGEST_ID = 200
+MOST_IDS = 5  # of those that a question was shown under before
 
 
 @dataclass
@@ -37,13 +38,28 @@ class Sightings:
 
     def claims(self, exercises: Iterable[str]) -> dict[str, list[str]]:
         """The IDs that the notebook ties each exercise to, the surest first."""
-        saved = {cell.name: _stamps(cell) for cell in self.cells if cell.original.get("outputs")}
         claims = {}
         for name in exercises:
-            stamps = [*saved.get(Part.TEST.of(name), []), *saved.get(Part.QUESTION.of(name), [])]
-            found = map(_as_text, [*stamps, self.ids.get(name), *self.typed])
-            claims[name] = list(dict.fromkeys(filter(None, map(plain_id, found))))
+            stamps = [*self._stamps(Part.TEST.of(name)), *self._stamps(Part.QUESTION.of(name))]
+            earlier = [stamp.get("earlier_ids") for stamp in stamps]
+            found = [*(stamp.get("id") for stamp in stamps), self.ids.get(name), *self.typed]
+            found += [one for ids in earlier if isinstance(ids, list) for one in ids[:MOST_IDS]]
+            claims[name] = list(dict.fromkeys(filter(None, map(plain_id, map(_as_text, found)))))
         return claims
+
+    def confirmed(self, exercise: str) -> dict[str, str]:
+        """The values that the notebook's own check last read, as its saved output has them."""
+        for stamp in self._stamps(Part.TEST.of(exercise)):
+            if isinstance(read := stamp.get("read"), dict):
+                return {name: value for name, value in read.items() if isinstance(value, str)}
+        return {}
+
+    def _stamps(self, cell_name: str) -> list[Stamp]:
+        return self._stamps_by_cell.get(cell_name, [])
+
+    @cached_property
+    def _stamps_by_cell(self) -> dict[str, list[Stamp]]:
+        return {c.name: stamps_in(c.original) for c in self.cells if c.original.get("outputs")}
 
 
 class Judge:
@@ -97,13 +113,6 @@ def summary(mark: Mark) -> str:
     named = f" ({mark.mistake})" if mark.mistake else ""
     waiting = f" Pending: {mark.awaits.detail}" if mark.awaits else ""
     return f"{mark.score:g} of {mark.max_score:g}{named}. {mark.message}{waiting}".strip()
-
-
-def _stamps(cell: Cell) -> list[Any]:
-    """The IDs that the lesson noted in a cell's saved outputs."""
-    outputs = cell.original["outputs"]
-    listed = outputs if isinstance(outputs, list) else []
-    return [dig(output, "metadata", "text/markdown", STAMP) for output in listed[:10]]
 
 
 def _as_text(value: Any) -> str:

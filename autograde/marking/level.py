@@ -15,6 +15,9 @@ from autograde.marking.judge import Judge, Sightings, better_of, summary
 from autograde.marking.paper import Paper
 from autograde.marking.plan import READ_ID, code_beside, plan_for, second_chances
 from autograde.marking.runs import Plan, noted, run_plans
+from autograde.marking.unread import held_if_unread
+from autograde.model.bank import Bank
+from autograde.model.cells import Part
 from autograde.model.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
 from autograde.model.names import Cause, Flag
 from autograde.records.submissions import files_in
@@ -22,13 +25,14 @@ from autograde.sandbox.events import Events, outcomes_in
 from autograde.sandbox.worker import Worker
 from dtlesson.ids import ID_VARIABLE
 from dtlesson.values import Other, unpack
+from dtlesson.variants import Kind
 
 Run = Callable[[Plan], Events]
 
 
 class LevelMarker:
     def __init__(
-        self, level: Level, bank: dict, source: Path, directory: Directory | None = None
+        self, level: Level, bank: Bank, source: Path, directory: Directory | None = None
     ) -> None:
         self.level = level
         self.entries = bank["exercises"]
@@ -51,6 +55,8 @@ class LevelMarker:
         marks |= {name: self._tried_again(run, plan, paper, marks, name) for name in failed}
         for name in self._computed(run, plan, paper, seen):
             marks[name] = marks[name].held(Cause.COMPUTED, computed.COMPUTED)
+        for name in self.judge.drawn:
+            marks[name] = held_if_unread(name, marks[name], self.judge, paper, seen)
         self._show(cells, marks)
         return replace(
             result,
@@ -64,7 +70,7 @@ class LevelMarker:
 
     def _probe(self, name: str) -> dict[str, Any]:
         entry = self.entries[name]
-        if entry["kind"] != "code":
+        if entry["kind"] != Kind.CODE:
             return {"read": entry["variables"]}
         banned = entry["variants"][0]["ready_made"]
         return {"call": entry["variables"][0], "cases": name, "ready_made": banned, "lend": {}}
@@ -100,6 +106,8 @@ class LevelMarker:
         elif not mark.is_full and (problem := _problem(own)):
             message = f"{problem} {mark.message.removeprefix(NO_ANSWER)}".strip()
             mark = replace(mark, message=message)
+        if any(cell.slip for cell in own):  # as the student wrote it, not as it was mended
+            answer = "\n\n".join((cell.typed or cell.source).strip() for cell in own)
         return replace(mark, answer=answer[:LONGEST_ANSWER])
 
     def _tried_again(
@@ -133,12 +141,15 @@ class LevelMarker:
     def _show(self, cells: list[Cell], marks: dict[str, Mark]) -> None:
         """Give formgrader the question that was marked, and each test's score."""
         for cell in cells:
-            name, _, part = cell.name.rpartition("-")
-            if name in marks and part in ("question", "test"):
-                prompt = self.entries[name]["variants"][marks[name].variant]["prompt"]
-                asks = {"text/markdown": prompt}
-                data = asks if part == "question" else {"text/plain": summary(marks[name])}
-                cell.outputs = [{"output_type": "display_data", "data": data, "metadata": {}}]
+            if (name := Part.QUESTION.exercise_in(cell.name) or "") in marks:
+                variant = self.entries[name]["variants"][marks[name].variant or 0]
+                cell.outputs = [_display("text/markdown", variant["prompt"])]
+            elif (name := Part.TEST.exercise_in(cell.name) or "") in marks:
+                cell.outputs = [_display("text/plain", summary(marks[name]))]
+
+
+def _display(mime_type: str, text: str) -> dict[str, Any]:
+    return {"output_type": "display_data", "data": {mime_type: text}, "metadata": {}}
 
 
 def _flags(marks: dict[str, Mark]) -> dict[Flag, str]:

@@ -46,12 +46,14 @@ def which_paper(
     ownerships = {name: directory.ownership(student, name) for name in [*own, *claimed]}
     usable = [name for name, ownership in ownerships.items() if ownership.usable]
     presumed = {e: next((n for n in names if n in usable), own[0]) for e, names in claims.items()}
+    presumed |= _right_anyway(presumed, claims, own, evidence)
     ids, rivals = _weigh(presumed, usable, evidence, is_claimed=bool(claimed))
     verdicts = {name: directory.decided_here(student, name) for name in rivals.values()}
     ids |= {exercise: name for exercise, name in rivals.items() if verdicts[name]}
     undecided = {exercise: name for exercise, name in rivals.items() if verdicts[name] is None}
 
-    used = [*ids.values(), *(name for name in claimed if name not in usable)]
+    surest = [names[0] for names in claims.values() if names]
+    used = [*ids.values(), *(name for name in surest if name not in usable)]
     flags = _flags({name: ownerships[name] for name in used})
     if claims and not claimed:
         flags[Flag.NO_ID] = f"No ID was typed, {OWN_NUMBERS}"
@@ -66,6 +68,19 @@ def which_paper(
     others = [name for name in used if ownerships[name] != Ownership.OWN]
     [(main, _)] = Counter(ids.values() or own).most_common(1)
     return Paper(ids, main, doubts, flags, list(dict.fromkeys([*others, *rivals.values()])))
+
+
+def _right_anyway(
+    presumed: Ids, claims: dict[str, list[str]], own: list[str], evidence: Evidence
+) -> Ids:
+    """An answer that is right under a mended ID too need not wait for a decision on the typo."""
+    return {
+        exercise: name
+        for exercise, first in presumed.items()
+        for name in claims[exercise]
+        if first not in own and name in own
+        if evidence.mark(exercise, first).is_full and evidence.mark(exercise, name).is_full
+    }
 
 
 def _weigh(

@@ -23,7 +23,7 @@ from autograde.model.errors import CourseError
 from autograde.model.limits import Limits
 from autograde.model.marks import Result
 from autograde.model.names import Cause, Flag, Status
-from autograde.records import assignment, bank, gradebook, roster, stock_runs, timeouts
+from autograde.records import assignment, bank, downloads, gradebook, roster, stock_runs, timeouts
 from autograde.records.entry import Ledger, Marked
 from autograde.records.gradebook import Stored
 from autograde.records.submissions import Submission, submissions
@@ -65,7 +65,7 @@ def grade(
             notes.append(f"The time limit is still {chosen:g} s, as --timeout last set it.")
         limits = replace(limits, timeout=timeout or limits.timeout)
         run = ClassMarker(course, level, limits, sandbox).run(progress)
-    run.notes = notes
+    run.notes[:0] = notes
     return run
 
 
@@ -133,6 +133,7 @@ class ClassMarker:
         wanted = [s for s in handed_in.values() if only is None or s.student in only]
         due = [s for s in wanted if not self._is_current(s, before.get(s.student))]
         run = Run(unchanged=len(handed_in) - len(due))
+        run.notes += _vanished(self.course, self.level, handed_in)
         for marked in self._enter_all(due):
             if stored := before.get(marked.result.student):
                 run.moved += _move(stored, marked)
@@ -209,13 +210,23 @@ class ClassMarker:
                 yield future.result()
 
 
+def _vanished(course: Course, level: str, handed_in: Collection[str]) -> list[str]:
+    gone = sorted(downloads.load(course, level).receipts.keys() - set(handed_in))
+    if not gone:
+        return []
+    return [
+        f"The collected work of {', '.join(gone)} is no longer under submitted/, so it counts as "
+        "missing. If you did not mean that, collect it again."
+    ]
+
+
 def _move(stored: Stored, marked: Marked) -> list[list[str]]:
     """The student's line in the table of moves, if any exercise's automatic score changed."""
     old = stored.result
     new = marked.result
     was = {name: _points(mark.score) for name, mark in old.marks.items()}
     now = {name: _points(mark.score) for name, mark in new.marks.items()}
-    changed = [name for name in now | was if was.get(name) != now.get(name)]
+    changed = [name for name in now | was if was.get(name, "none") != now.get(name, "none")]
     changes = "; ".join(f"{n} {was.get(n, 'none')} → {now.get(n, 'none')}" for n in changed)
     why = f"{_cause_of_move(stored, marked)}: {changes}"
     return [[new.student, _points(old.score), _points(new.score), why]] if changes else []

@@ -38,7 +38,7 @@ class Flag(StrEnum):
     UNPLACED = (
         "unplaced",
         "An unplaced file",
-        "dtcourse collect {level} DOWNLOAD --assign SENDER=ID",
+        "dtcourse collect {level} FILE --assign SENDER=ID",
     )
     PASSED_OVER = "passed-over", "A newer attempt is of no use", "Ask for it again.", TOLD
     DRAFT = "draft", "A draft", "Set [drafts] in course.toml."
@@ -74,6 +74,7 @@ class Cause(StrEnum):
     MISSING_PACKAGE = "missing-package"
     DENIED = "denied"  # the sandbox refused something that honest work may need
     STRAY_WORK = "stray-work"  # work is there that could not be placed
+    NOT_READ = "not-read"  # an answer is there, and its cell does not give it when run from the top
     NOT_REACHED = "not-reached"  # the notebook used up its limits before this exercise
     NOT_ON_PAPER = "not-on-paper"  # it may have been added after the student got their notebook
     BAD_TEST = "bad-test"  # the instructor's test gave no score that can be used

@@ -10,6 +10,7 @@ from autograde.model.errors import CourseError
 from autograde.records.database import connect, upsert
 from autograde.records.entry import EMPTY_ROWS
 
+KEPT_COMMENTS = "dtcourse_kept_comment"
 TABLES = {"GradeCell": "grade_cells", "SolutionCell": "solution_cells", "TaskCell": "task_cells"}
 OLD_CELLS = """SELECT c.*, COALESCE(g.max_score, t.max_score) AS points FROM base_cell c
 LEFT JOIN grade_cells g ON g.id = c.id LEFT JOIN task_cells t ON t.id = c.id
@@ -68,6 +69,7 @@ class Change:
         self.forget = forget
         self.is_lesson = is_lesson
         self.notes: list[str] = []
+        self._gone = ""  # why, if a whole notebook is being dropped
 
     def set_cells(self, notebook_id: str, cells: list[TrackedCell]) -> None:
         points = {(cell.name, role): cell.points for cell in cells for role in cell.roles}
@@ -84,7 +86,8 @@ class Change:
 
     def drop_notebooks(self, level_id: str, but: list[str]) -> None:
         rows = self.db.execute("SELECT id, name FROM notebook WHERE assignment_id = ?", [level_id])
-        for notebook_id in [row["id"] for row in rows if row["name"] not in but]:
+        for notebook_id, name in [row for row in rows if row["name"] not in but]:
+            self._gone = f" ({name}.ipynb is no longer under source/; was it renamed?)"
             self.set_cells(notebook_id, [])
             self.db.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [notebook_id])
             self.db.execute("DELETE FROM notebook WHERE id = ?", [notebook_id])
@@ -93,13 +96,13 @@ class Change:
         (students,) = self.db.execute(MARKED_BY_HAND, [cell["id"]]).fetchone()
         if students and not self.forget:
             raise CourseError(
-                f"{self._name(cell)} is no longer graded in {self.level}, but has marks or "
-                f"comments given by hand (students: {students}). Put it back, or delete them with "
-                f"`{command('release', self.level, '--forget-marks')}`."
+                f"{self._name(cell)} is no longer graded in {self.level}{self._gone}, but has "
+                f"marks or comments given by hand (students: {students}). Put it back, or delete "
+                f"them with `{command('release', self.level, '--forget-marks')}`."
             )
         if students:
             self.notes.append(f"What was given by hand in {self._name(cell)} was deleted.")
-        for table in ("grade", "comment", "dtcourse_mark", "dtcourse_comment"):
+        for table in ("grade", "comment", "dtcourse_mark", "dtcourse_comment", KEPT_COMMENTS):
             self.db.execute(f"DELETE FROM {table} WHERE cell_id = ?", [cell["id"]])
         for table in (TABLES[cell["type"]], "base_cell"):
             self.db.execute(f"DELETE FROM {table} WHERE id = ?", [cell["id"]])

@@ -22,6 +22,9 @@ OUR_TABLES = {
         mirrored INTEGER, PRIMARY KEY (student, cell_id, about)""",
     # Comments on exercises for which nbgrader has no box of their own.
     "dtcourse_comment": "student TEXT, cell_id TEXT, comment TEXT, PRIMARY KEY (student, cell_id)",
+    # The comment that went with a mark, while that mark's answer is not the one handed in.
+    "dtcourse_kept_comment": """student TEXT, cell_id TEXT, about TEXT, comment TEXT,
+        PRIMARY KEY (student, cell_id, about)""",
     # What each row of each marking sheet held when it was last read.
     "dtcourse_sheet_row": """level TEXT, sheet TEXT, ref TEXT, mark TEXT, comment TEXT,
         PRIMARY KEY (level, sheet, ref)""",

@@ -1,7 +1,6 @@
 """Writing into the gradebook: the results of `grade`, and the marks that people give."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -10,8 +9,9 @@ from autograde import __version__
 from autograde.course import Course
 from autograde.model.marks import NO_ANSWER, Mark, Result
 from autograde.records import assignment, hand_marks, roster, stock_runs
+from autograde.records.comments import ITS_ROW, CommentBox
 from autograde.records.database import connect, upsert
-from autograde.records.gradebook import Stored, Work
+from autograde.records.gradebook import Work, find_stored
 from autograde.records.hand_marks import History
 from autograde.records.key import key_digest
 from autograde.records.roster import Student
@@ -26,7 +26,6 @@ EMPTY_ROWS = [
     SELECT substr(?1, 1, 16) || substr(id, 1, 16), ?1, id FROM base_cell
     WHERE notebook_id = ?2 AND type != 'GradeCell'""",
 ]
-ITS_ROW = "WHERE cell_id = ? AND notebook_id = ?"
 
 
 class Given(NamedTuple):
@@ -82,8 +81,7 @@ class Ledger:
                 work = self._work(db, given.student, handed_in.get(given.student))
                 notebook = self._rows(db, given.student, {})[self.items[given.exercise].notebook_id]
                 self._give_score(db, work, notebook, given)
-                if given.comment is not None:
-                    self._give_comment(db, notebook, given)
+                self._give_comment(db, work, notebook, given)
             note = "INSERT OR REPLACE INTO dtcourse_sheet_row VALUES (?, ?, ?, ?, ?)"
             db.executemany(note, ([self.level, *row] for row in sheet_rows))
 
@@ -97,15 +95,17 @@ class Ledger:
         automatic = work.stored.result.marks.get(name) if work.stored else None
         self._write(db, work, name, notebook, automatic, history)
 
-    def _give_comment(self, db: Connection, notebook: str, given: Given) -> None:
-        item = self.items[given.exercise]
-        sharers = Counter(other.comment_cell_id for other in self.items.values())
-        if item.comment_cell_id and sharers[item.comment_cell_id] == 1:
-            change = f"UPDATE comment SET manual_comment = ? {ITS_ROW}"
-            db.execute(change, [given.comment, item.comment_cell_id, notebook])
+    def _give_comment(self, db: Connection, work: Work, notebook: str, given: Given) -> None:
+        if given.comment is None:
+            return
+        box = self._box(db, work, given.exercise, notebook)
+        if given.about is None or given.about in work.subjects(given.exercise):
+            box.write(given.comment)
         else:
-            change = "INSERT OR REPLACE INTO dtcourse_comment VALUES (?, ?, ?)"
-            db.execute(change, [given.student, item.cell_id, given.comment])
+            box.keep(given.about, given.comment)
+
+    def _box(self, db: Connection, work: Work, name: str, notebook: str) -> CommentBox:
+        return CommentBox(db, work.student, notebook, self.items[name], self.items.values())
 
     def _follow(
         self, db: Connection, before: Work, marks: dict[str, Mark], timestamp: str | None
@@ -116,7 +116,34 @@ class Ledger:
         for name, item in self.items.items():
             notebook = notebooks[item.notebook_id]
             history = self._history(db, before, name, notebook)
+            if before.stored and before.shown(name) not in now.subjects(name):
+                history = self._with_extra_credit(db, before, name, notebook, history)
+            if history:
+                self._move_comment(db, before, now, name, notebook, history)
             self._write(db, now, name, notebook, marks.get(name), history)
+
+    def _with_extra_credit(
+        self, db: Connection, before: Work, name: str, notebook: str, history: History
+    ) -> History:
+        """Extra credit was given for the answer that is leaving, so it joins that one's mark."""
+        its_row = [self.items[name].cell_id, notebook]
+        (extra,) = db.execute(f"SELECT extra_credit FROM grade {ITS_ROW}", its_row).fetchone()
+        if not extra or before.stored is None:
+            return history
+        automatic = before.stored.result.marks.get(name)
+        score = history.get(before.shown(name), automatic.score if automatic else None)
+        if score is None:
+            return history
+        db.execute(f"UPDATE grade SET extra_credit = NULL {ITS_ROW}", its_row)
+        return hand_marks.with_latest(history, before.shown(name), score + extra)
+
+    def _move_comment(
+        self, db: Connection, before: Work, now: Work, name: str, notebook: str, history: History
+    ) -> None:
+        shown = before.shown(name) if before.stored else hand_marks.NOTHING
+        counting = hand_marks.latest_about(history, now.subjects(name))
+        if shown not in now.subjects(name):
+            self._box(db, now, name, notebook).follow(shown if shown in history else None, counting)
 
     def _history(self, db: Connection, work: Work, name: str, notebook: str) -> History:
         item = self.items[name]
@@ -156,9 +183,7 @@ class Ledger:
         db.execute(change, [note, item.comment_cell_id, notebook])
 
     def _work(self, db: Connection, student: str, submission: Submission | None) -> Work:
-        query = "SELECT * FROM dtcourse_result WHERE level = ? AND student = ?"
-        row = db.execute(query, [self.level, student]).fetchone()
-        return Work(student, submission, Stored(row) if row else None)
+        return Work(student, submission, find_stored(db, self.level, student))
 
     def _rows(self, db: Connection, name: str, values: dict) -> dict[str, str]:
         """Make the rows that nbgrader expects of a submission. Gives its row for each notebook."""

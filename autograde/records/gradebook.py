@@ -73,6 +73,17 @@ def stored(course: Course, level: str) -> dict[str, Stored]:
         return _stored(db, level)
 
 
+def stored_of(course: Course, level: str, student: str) -> Stored | None:
+    with connect(course) as db:
+        return find_stored(db, level, student)
+
+
+def find_stored(db: Connection, level: str, student: str) -> Stored | None:
+    query = "SELECT * FROM dtcourse_result WHERE level = ? AND student = ?"
+    row = db.execute(query, [level, student]).fetchone()
+    return Stored(row) if row else None
+
+
 def marked_by_earlier_version(course: Course, level: str) -> bool:
     query = "SELECT 1 FROM dtcourse_result WHERE level = ? AND version != ?"
     with connect(course) as db:

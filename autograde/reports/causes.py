@@ -29,6 +29,10 @@ WORDS = {  # for staff, then for the student
         "work lies outside its answer cell",
         "Your answer may be in another cell, so a person will look at it.",
     ),
+    Cause.NOT_READ: (
+        "the answer's cell does not run as the student saw it",
+        "Your cell fails, so your answer could not be read. A person will look at it.",
+    ),
     Cause.NOT_REACHED: (
         "the notebook was stopped before the exercise",
         "Your notebook was stopped before this exercise. Your instructor will look into it.",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.course import Course, write_whole
+from autograde.exercises import Exercise
 from autograde.exercises.level import load
 from autograde.model.advice import command
 from autograde.model.bank import Bank
@@ -15,6 +16,8 @@ from autograde.records import bank, gradebook, roster
 from autograde.records.submissions import submissions
 from autograde.reports.pages import render
 from dtlesson.variants import Variant
+
+OTHER_ID = "# For the numbers of another of their IDs, on which this answer was marked.\n"
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class Subject:
     notes: list[str]
 
 
+INSTRUCTOR = Subject("instructor", "", {}, [])
+
+
 def write_key(
     course: Course, level: str, student: str | None, out: Path, worksheet: bool = False
 ) -> list[str]:
@@ -36,7 +42,7 @@ def write_key(
     released = bank.load(course, level)
     subject = _subject(course, level, student) if student else None
     if out.suffix.lower() == ".ipynb":
-        write_whole(out, _notebook(course, level, released, subject))
+        write_whole(out, _notebook(course, level, released, subject or INSTRUCTOR))
     else:
         write_whole(out, _page(released, subject, worksheet))
     return subject.notes if subject else []
@@ -87,13 +93,18 @@ def _page(released: Bank, subject: Subject | None, worksheet: bool) -> str:
     )
 
 
-def _notebook(course: Course, level: str, released: Bank, subject: Subject | None) -> str:
-    subject = subject or Subject("instructor", "", {}, [])
+def _notebook(course: Course, level: str, released: Bank, subject: Subject) -> str:
+
+    def write(exercise: Exercise, variant: Variant) -> str:
+        marked = _variant(released, exercise.id, subject)
+        return exercise.solved(variant) if marked is variant else OTHER_ID + exercise.solved(marked)
+
     notebook = answered(
         json.loads(course.folder("release", level, f"{level}.ipynb").read_bytes()),
         load(course, level),
         released,
         subject.numbers_of,
+        write,
     )
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"]).splitlines(keepends=True)

@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import tempfile
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -81,6 +82,17 @@ def files_of(course):
     return {path: path.read_bytes() for path in paths}
 
 
+def _comments_on(course, student):
+    """Those that are shown, and those that wait for their answer to come back."""
+    with connect(course) as db:
+        own = gradebook.entered(db, LEVEL)[str(STUDENTS[student])]
+        query = "SELECT comment FROM dtcourse_kept_comment WHERE student = ?"
+        return [
+            *own.comments.values(),
+            *(c for (c,) in db.execute(query, [str(STUDENTS[student])])),
+        ]
+
+
 class Week(RuleBasedStateMachine):
     def __init__(self, shelf):
         super().__init__()
@@ -96,7 +108,7 @@ class Week(RuleBasedStateMachine):
         self.backup = None
         self.id_decisions = {}  # (student, typed) -> "accept" or "reject"
         self.shown = {}  # student -> the draft in formgrader
-        self.typed_row = None
+        self.typed_rows = []  # ref, student, answer, share, and the share that the marker saw
 
     # The facts
 
@@ -250,7 +262,7 @@ class Week(RuleBasedStateMachine):
         words = ["--comment", f"Given {share}."] if comment else []
         succeed(self.course, "override", LEVEL, student, exercise, mark, *words)
         if comment:
-            self.entered.comments[student, exercise] = words[1]
+            self.entered.comments.setdefault((student, exercise), []).append(words[1])
         if share is None:
             self.entered.marks.pop((student, exercise), None)
             return
@@ -286,7 +298,7 @@ class Week(RuleBasedStateMachine):
         succeed(self.course, "sheets", LEVEL)
         ref = self.fill(student, share * self.key.points)
         about = self.subjects(student, "written-why")[0]
-        self.typed_row = (ref, student, about, share, self.counting(student, "written-why"))
+        self.typed_rows.append((ref, student, about, share, self.counting(student, "written-why")))
 
     def fill(self, student, mark):
         path = self.course.root / "marking" / LEVEL / "written-why.xlsx"
@@ -296,23 +308,38 @@ class Week(RuleBasedStateMachine):
         book.save(path)
         return row[5].value
 
-    @precondition(lambda self: self.typed_row)
+    @precondition(lambda self: self.typed_rows)
     @rule()
     def read_the_sheet(self):
         self.grade()
-        if self.typed_row is None or self.typed_row[0] in self.entered.rows_read:
-            succeed(self.course, "marks", LEVEL)
-            return
-        ref, student, about, share, seen = self.typed_row
-        saved = self.entered.marks.get((student, "written-why"), {}).get(about)
-        if saved not in (None, seen, share):
-            self.refused("marks", LEVEL)
-            self.fill(student, None)
-            self.typed_row = None
-            return
+        unread = defaultdict(list)
+        for row in self.typed_rows:
+            if row[0] not in self.entered.rows_read:
+                unread[row[1:3]].append(row)
+        for (student, about), rows in list(unread.items()):
+            saved = self.entered.marks.get((student, "written-why"), {}).get(about)
+            counts = saved is not None and about in self.subjects(student, "written-why")
+            if (
+                counts
+                and student in self.enrolled
+                and saved not in [rows[-1][3], *(r[4] for r in rows)]
+            ):
+                self.refused("marks", LEVEL)
+                self.clear(unread.pop((student, about)))
         succeed(self.course, "marks", LEVEL)
-        self.entered.rows_read.add(ref)
-        self.entered.give(student, "written-why", about, share)
+        for (student, about), rows in unread.items():
+            self.entered.rows_read |= {row[0] for row in rows}
+            self.entered.give(student, "written-why", about, rows[-1][3])
+
+    def clear(self, rows):
+        """The marker gives way, in whichever sheets hold these rows."""
+        self.typed_rows = [row for row in self.typed_rows if row not in rows]
+        for path in (self.course.root / "marking").rglob("*.xlsx"):
+            book = load_workbook(path)
+            for cells in book.active.iter_rows():
+                if cells[5].value in [row[0] for row in rows]:
+                    cells[2].value = None
+            book.save(path)
 
     @rule()
     def back_up(self):
@@ -369,9 +396,9 @@ class Week(RuleBasedStateMachine):
             path.parents[1].name: path for path in self.course.folder("feedback").glob("*/*/*.html")
         }
         assert pages.keys() == {str(STUDENTS[s]) for s in self.enrolled & self.handed_in().keys()}
-        for (student, _), comment in self.entered.comments.items():
-            page = pages.get(str(STUDENTS[student]))
-            assert page is None or comment in page.read_text()
+        for (student, _), comments in self.entered.comments.items():
+            text = "\n".join(_comments_on(self.course, student))
+            assert comments[-1] in text
         touched = self.entered.marks.keys() | self.entered.comments.keys()
         with connect(self.course) as db:
             entered = gradebook.entered(db, LEVEL)
@@ -382,7 +409,8 @@ class Week(RuleBasedStateMachine):
             for e in EXERCISES
             if str(n) in entered and entered[str(n)].touches(items[e])
         }
-        assert kept == touched
+        assert kept >= self.entered.marks.keys()
+        assert kept <= touched
         shutil.rmtree(self.folder)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from contextlib import contextmanager
 
 import nbformat
@@ -11,6 +12,7 @@ from notebook_edits import LEVEL, cell_of, source_of
 
 from autograde.intake.repair.template import grade_id
 from autograde.simulation import Simulator
+from dtlesson import answer_log
 
 
 class Session:
@@ -99,3 +101,62 @@ def test_the_projects_seed_follows_the_id(released, tmp_path):
             seed, dealt = json.loads(session.run("number-criteria", state))[0].split()
             assert f"split(penguins, {seed})" in session.run("number-criteria-question")
             assert dealt == "True"
+
+
+def marks_of(session, student, graded):
+    session.simulator.hand_in(student, session.notebook)
+    marks = graded(session.simulator.course)[student]["exercises"]
+    return {name: (mark["score"], mark["cause"]) for name, mark in marks.items()}
+
+
+def test_an_answer_belongs_to_the_question_on_the_screen(session, graded):
+    with session.kernel():
+        session.run_all("typo")
+        session.run("student-id", "STUDENT_ID = 's1'")
+        time.sleep(answer_log.QUICKEST)
+        session.answer("number-entropy", "typo")
+        assert "made under the ID `typo`" in session.run("number-entropy-test")
+        for name in ("number-gini", "number-slip", "number-three-classes"):  # typed, and not run
+            cell_of(session.notebook, name).source = source_of(
+                session.simulator.notebook("typo"), name
+            )
+        assert "made under the ID `typo`" in session.run_all("s1")["number-gini-test"]
+        assert "no exercise `0.5`" in session.run("code-gini-test", "lesson.check('0.5')")
+    marks = marks_of(session, "s1", graded)
+    assert marks["number-entropy"] == marks["number-gini"] == (3, "which-paper")
+
+
+def test_the_warning_travels_with_the_notebook_and_outlasts_a_partial_mend(session, tmp_path):
+    with session.kernel():
+        session.run_all("first")
+        session.answer("number-slip", "first")
+        session.run("number-slip-test")
+    [log] = session.folder.glob(".*-answers.json")
+    log.unlink()
+    nbformat.write(session.notebook, session.folder / "copy.ipynb")
+    with session.kernel():
+        assert "This answer was made under" in session.run_all("second")["number-slip-test"]
+        old, new = (
+            source_of(session.simulator.notebook(s), "number-slip") for s in ("first", "second")
+        )
+        session.run("number-slip", old.replace('"0.', '"0,'))
+        assert "This answer was made under" in session.run("number-slip-test")
+        session.run("number-slip", "\n".join([old.splitlines()[0], new.splitlines()[1]]))
+        assert "A part of this answer" in session.run("number-slip-test")
+
+
+def test_an_answer_that_a_run_from_the_top_does_not_give_is_held(session, graded):
+    right = source_of(session.simulator.notebook("s1"), "number-entropy").split(" = ")[1]
+    with session.kernel():
+        session.run_all("s1")
+        session.run("number-gini", f"worked_out_below = {right}")
+        session.run("number-entropy", "number_entropy = worked_out_below")
+        session.run("number-entropy-test")
+    cell_of(session.notebook, "number-three-classes").source = 'number_three_classes = ""0.660'
+    cell_of(session.notebook, "choice-range").source = "choice_range = a"
+    marks = marks_of(session, "s1", graded)
+    assert {name for name, (_, cause) in marks.items() if cause == "not-read"} == {
+        "number-entropy",
+        "number-three-classes",
+        "choice-range",
+    }

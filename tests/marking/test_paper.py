@@ -33,7 +33,7 @@ def retyped(notebook, typed):
 
 
 def stamped(notebook, cell, typed):
-    metadata = {"text/markdown": {"dtcourse_id": typed}}
+    metadata = {"text/markdown": {"dtcourse": {"id": typed}}}
     output = {"output_type": "display_data", "data": {}, "metadata": metadata}
     cell_of(notebook, cell)["outputs"] = [output]
 
@@ -141,6 +141,10 @@ def test_the_key_is_of_the_paper_that_was_marked(marked, dtcourse, tmp_path):
         key("no-changed", "d.html", "--worksheet")[0] == key("changed", "e.html", "--worksheet")[0]
     )
     assert 'STUDENT_ID = \\"changed\\"' in key("no-changed", "f.ipynb")[0]
+    mixed = json.loads(key("midway", "m.ipynb")[0])
+    handed_in = half_and_half(Simulator(marked, SYNTHESIS), "midway", "midway@x.edu")
+    for name in ("number-uneven", "number-shortlist"):
+        assert source_of(mixed, name).endswith(source_of(handed_in, name))
     page, said = key("absent", "g.html")
     assert numbers("absent") in page and "hold for the ID 'absent'" in said
 

@@ -177,3 +177,45 @@ def test_installing_a_missing_package_regrades(course, simulator, graded, tmp_pa
     (packages / "shares.py").write_text("of = lambda labels: labels.value_counts(normalize=True)")
     importlib.invalidate_caches()
     assert gini(graded(course)["s1"]) == (3, False)
+
+
+def test_extra_credit_and_comments_go_and_come_with_their_answer(
+    course, simulator, dtcourse, graded
+):
+    def comment():
+        return gradebook.results(course, LEVEL)[0].marks["code-gini"].comment
+
+    first = rewrite(simulator.notebook("s1"), "code-gini", WRONG)
+    simulator.hand_in("s1", first)
+    graded(course)
+    with formgrader(course) as book:
+        book.find_grade("code-gini-test", LEVEL, LEVEL, "s1").extra_credit = 2
+        book.find_comment("code-gini", LEVEL, LEVEL, "s1").manual_comment = "First."
+    simulator.hand_in("s1", simulator.notebook("s1"))
+    assert gini(graded(course)["s1"]) == (2, True)
+    dtcourse(course, "override", LEVEL, "s1", "code-gini", 3, "--comment", "Second.")
+    for notebook, expected in [(first, (2, "First.")), (simulator.notebook("s1"), (3, "Second."))]:
+        simulator.hand_in("s1", notebook)
+        assert (gini(graded(course)["s1"])[0], comment()) == expected
+
+
+def test_an_override_is_out_of_the_points_as_they_are_now(course, simulator, dtcourse, graded):
+    simulator.hand_in("s1", simulator.notebook("s1"))
+    graded(course)
+    with (course.root / "solutions" / LEVEL / "exercises.py").open("a") as file:
+        file.write("import dataclasses\ncode_gini = dataclasses.replace(code_gini, points=8)\n")
+    dtcourse(course, "override", LEVEL, "s1", "code-gini", 4)
+    assert gini(graded(course)["s1"]) == (4, False)
+
+
+def test_the_courses_own_files_are_neither_overwritten_nor_lost_unseen(course, dtcourse, tmp_path):
+    (tmp_path / "class.csv").write_text("id,name,Lab (7)\ns1,Al,EX\n")
+    dtcourse(course, "roster", tmp_path / "class.csv")
+    for path in (course.gradebook, course.root / "roster.json"):
+        before = path.read_bytes()
+        assert "own files" in dtcourse(course, "export", LEVEL, "--out", path, fails=True).output
+        assert path.read_bytes() == before
+    path.unlink()
+    assert "roster.json is gone" in dtcourse(course, "export", LEVEL, fails=True).output
+    dtcourse(course, "roster", tmp_path / "class.csv")
+    dtcourse(course, "export", LEVEL)

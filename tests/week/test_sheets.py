@@ -116,7 +116,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(dtcourse, course, sheet, tm
 def test_one_bad_row_saves_nothing(dtcourse, course, sheet, tmp_path):
     for bad in [("999", None), ("-1", None), ("half", None), (None, "Only a comment")]:
         fill(sheet, {"001": (1, None), "003": bad})
-        assert "is not a mark" in dtcourse(course, "marks", LEVEL, fails=True).output
+        said = dtcourse(course, "marks", LEVEL, fails=True).output
+        assert ("is not a mark" if bad[0] else "a comment and no mark") in said
     ref = next(row[5] for row in fill(sheet, {"003": (None, None)}) if row[0] == "001")
     for text, cause in [(f"ref,mark\n{ref},2", "marked differently"), ("ref,x\n", "headed 'mark'")]:
         (other := tmp_path / "other.csv").write_text(text)
@@ -181,9 +182,28 @@ def test_marks_typed_before_a_restore_are_read_again_and_never_blanked(dtcourse,
     assert "Saved 1 marks" in dtcourse(course, "marks", LEVEL).output
     dtcourse(course, "sheets", LEVEL)
     course.gradebook.write_bytes(backup)
-    [kept] = sheet.parent.glob("earlier/*.xlsx")
-    dtcourse(course, "marks", LEVEL, kept)
+    dtcourse(course, "marks", LEVEL)
     assert saved(course) == {"001": (1, "Once.")}
+    fill(sheet, {"001": (2, None)})
+    dtcourse(course, "marks", LEVEL)
+    dtcourse(course, "sheets", LEVEL)
+    course.gradebook.write_bytes(backup)
+    for _ in range(2):
+        dtcourse(course, "marks", LEVEL)
+        assert saved(course) == {"001": (2, "Once.")}
+
+
+def test_a_correction_in_the_saved_columns_counts(dtcourse, course, sheet):
+    fill(sheet, {"001": (1, "Thin."), "003": (2, "Très bien")})
+    dtcourse(course, "marks", LEVEL)
+    dtcourse(course, "sheets", LEVEL)
+    book = load_workbook(sheet)
+    [row] = [row for row in book.active.iter_rows() if row[0].value == "001"]
+    row[4].value = 3
+    row[6].value = "Better than I thought."
+    book.save(sheet)
+    assert "Saved 1 marks" in dtcourse(course, "marks", LEVEL).output
+    assert saved(course) == {"001": (3, "Better than I thought."), "003": (2, "Très bien")}
 
 
 def test_a_per_cent_is_a_share_of_the_points(dtcourse, course, sheet):

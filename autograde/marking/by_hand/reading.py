@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.course import Course
@@ -11,6 +11,7 @@ from autograde.marking.by_hand.typed import Typed
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark
+from autograde.model.names import Status
 from autograde.records import assignment, gradebook, grades, roster
 from autograde.records.entry import Given, Ledger
 from autograde.records.hand_marks import about_answer
@@ -30,11 +31,12 @@ class Target:
 
 
 def read_sheets(course: Course, level: str, paths: list[Path]) -> list[str]:
-    paths = paths or _sheets_of(course, level)
+    paths = paths or [*_sheets_of(course, level), *typed.kept_since_backup(course, level)]
     rows = typed.unread(course, level, paths)
     by_target, lines = _sorted_out(course, level, rows)
     given = [_agreed(level, target, theirs) for target, theirs in by_target]
-    Ledger(course, level).give(given, [(r.sheet, r.ref, r.mark, r.comment) for r in rows])
+    read = [(row.sheet, row.ref, row.mark, row.comment) for row in rows]
+    Ledger(course, level).give(given, read)
     current = [(t, new) for (t, _), new in zip(by_target, given, strict=True) if t.mark]
     lines += [line for target, new in current if (line := _change(target, new))]
     return [*lines, f"Saved {len(current)} marks from {len(paths)} sheets."]
@@ -49,8 +51,12 @@ def override(
         raise CourseError(f"{level} has no exercise {exercise!r}, only: {', '.join(maxima)}.")
     score = None if mark == TAKE_BACK else typed.score_in(mark, maxima[exercise], exercise)
     Ledger(course, level).give([Given(student, exercise, score, comment)])
-    graded = any(r.marks for r in gradebook.results(course, level) if r.student == student)
-    return "Saved." if graded else "Saved, but it counts only once all their exercises have marks."
+    if not course.folder("submitted", student, level).is_dir():
+        return "Saved. Missing work counts only once all their exercises have marks."
+    stored = gradebook.stored_of(course, level, student)
+    if stored and stored.result.status == Status.UNREADABLE:
+        return "Saved. Unreadable work counts only once all their exercises have marks."
+    return "Saved."
 
 
 def _sheets_of(course: Course, level: str) -> list[Path]:
@@ -96,6 +102,8 @@ def _target(student: str, exercise: str, mark: Mark) -> Target:
 
 def _agreed(level: str, target: Target, rows: list[Typed]) -> Given:
     """A row may replace a saved mark or comment only if its marker saw that, or typed it."""
+    known = rows
+    rows = _latest(rows)
     score = _score(target, rows[0])
     for row in rows[1:]:
         if not math.isclose(_score(target, row), score):
@@ -105,7 +113,7 @@ def _agreed(level: str, target: Target, rows: list[Typed]) -> Given:
             )
     comments = [row.comment for row in rows]
     saved = target.mark
-    if saved and saved.by_hand and not saved.pending and not _knew(target, saved, rows):
+    if saved and saved.by_hand and not saved.pending and not _knew(target, saved, known):
         if not math.isclose(saved.score or 0, score):
             settle = command("override", level, target.student, target.exercise, f"{score:g}")
             raise CourseError(
@@ -118,16 +126,29 @@ def _agreed(level: str, target: Target, rows: list[Typed]) -> Given:
         own = next(row.before[1] for row in rows if row.before)
         comments[:0] = [text for text in saved.comment.split("\n\n") if own and text not in own]
     comment = "\n\n".join(dict.fromkeys(filter(None, comments)))
-    is_typed = saved is not None and any(row.comment for row in rows)
+    is_typed = any(row.comment for row in rows)
     return Given(
         target.student, target.exercise, score, comment if is_typed else None, target.about
     )
+
+
+def _latest(rows: list[Typed]) -> list[Typed]:
+    """A sheet that was kept aside gives way to those made after it, and passes its comment on."""
+    in_order = sorted(rows, key=lambda row: refs.parse(row.ref).edition)
+    last = refs.parse(in_order[-1].ref).edition
+    outdated = [row for row in in_order if row.is_kept and refs.parse(row.ref).edition < last]
+    comment = next((row.comment for row in reversed(outdated) if row.comment), "")
+    mark = next((row.mark for row in reversed(outdated) if row.mark), "")
+    latest = [row for row in rows if row not in outdated]
+    return [replace(r, mark=r.mark or mark, comment=r.comment or comment) for r in latest]
 
 
 def _score(target: Target, row: Typed) -> float:
     saved = target.mark
     if not row.mark and saved and saved.score is not None and not saved.pending:
         return saved.score  # only the comment is new
+    if not row.mark:
+        raise CourseError(f"{row.place} has a comment and no mark. Give it one. Nothing was saved.")
     return _in_points(target, row, row.mark)
 
 

@@ -2,8 +2,7 @@
 
 import io
 import re
-import secrets
-import shutil
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -42,10 +41,9 @@ def write_sheets(course: Course, level: str) -> list[Path]:
     if rows := typed.unread(course, level, old):
         advice = command("marks", level)
         raise CourseError(f"{rows[0].sheet} has marks that are not saved. Run `{advice}`.")
-    edition = secrets.token_hex(3)
+    edition = f"{time.time_ns() // 10**6:011x}"
     for path in filter(typed.rows_in, old):
-        (folder / "earlier").mkdir(exist_ok=True)
-        shutil.copy2(path, folder / "earlier" / f"{path.stem}-{edition}.xlsx")
+        typed.keep_aside(course, level, path, edition)
     for name, path in paths.items():
         question = entries[name]["variants"][0] if name in entries else Variant()
         write_whole(path, _workbook(name, question, wanted[name], edition))
@@ -55,12 +53,13 @@ def write_sheets(course: Course, level: str) -> list[Path]:
 def _answers_to_show(
     results: list[Result], entries: dict[str, Entry]
 ) -> dict[str, dict[str, Mark]]:
-    """Every written answer. Of other exercises, those that await a person or were marked by one."""
+    """Every written answer. Of other exercises, those that await a marker or had one."""
     found: dict[str, dict[str, Mark]] = {}
+    written = {name for name, entry in entries.items() if entry["kind"] == Kind.WRITTEN}
     wanted = set()
     for result in results:
         for name, mark in result.marks.items():
-            is_written = name in entries and entries[name]["kind"] == Kind.WRITTEN
+            is_written = name in written
             awaits_marker = mark.cause not in (None, Cause.WHICH_PAPER)
             if is_written or awaits_marker or mark.by_hand:
                 found.setdefault(name, {})[result.student] = mark
@@ -94,7 +93,9 @@ def _workbook(exercise: str, question: Variant, marks: dict[str, Mark], edition:
 def _row(student: str, exercise: str, mark: Mark, edition: str) -> list[Any]:
     about = about_answer(student, exercise, mark.answer)
     saved = mark.score if mark.by_hand and not mark.pending else None
-    ref = refs.Ref(about, saved, refs.whose(student, exercise), mark.max_score, edition)
+    whose = refs.whose(student, exercise)
+    said = refs.digest_of_comment(_legal(mark.comment))
+    ref = refs.Ref(about, saved, whose, mark.max_score, edition, mark.score, said)
     why = mark.awaits.detail if mark.awaits else ""
     return [
         student,

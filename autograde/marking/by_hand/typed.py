@@ -3,14 +3,16 @@
 import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from autograde.course import Course
+from autograde.course import Course, write_whole
 from autograde.intake import tables
+from autograde.marking.by_hand import refs
 from autograde.model.errors import CourseError
 from autograde.records.database import connect
 
 NUMBER = r"\d*\.?\d+(?:[Ee][-+]?\d+)?"
+EARLIER = "earlier"
 Cells = tuple[str, str]  # the mark and the comment
 
 
@@ -24,6 +26,10 @@ class Typed:
     mark: str
     comment: str
     before: Cells | None  # what this very row held when it was last read
+
+    @property
+    def is_kept(self) -> bool:
+        return PurePosixPath(self.sheet).parent.name == EARLIER
 
     @property
     def place(self) -> str:
@@ -44,8 +50,49 @@ def rows_in(path: Path) -> dict[int, tuple[str, Cells]]:
     headings, rows = tables.read(path, ["ref"])
     if "mark" not in map(str.lower, headings):
         raise CourseError(f"{path} has no column headed 'mark'. Put the heading back.")
-    cells = {number: (row["mark"], row.get("comment", "")) for number, row in rows.items()}
+    cells = {number: _cells(row) for number, row in rows.items()}
     return {n: (rows[n]["ref"].lower(), cells[n]) for n in rows if any(cells[n])}
+
+
+def _cells(row: dict[str, str]) -> Cells:
+    """People also correct a mark or a comment where the sheet shows the saved one."""
+    ref = refs.parse(row["ref"].lower())
+    mark = row["mark"]
+    comment = row.get("comment", "")
+    if ref.said:
+        saved_mark = row.get("savedmark", "")
+        saved_comment = row.get("savedcomment", "")
+        if not mark and saved_mark and not _is_number(saved_mark, ref.shown):
+            mark = saved_mark
+        if not comment and refs.digest_of_comment(saved_comment) != ref.said:
+            comment = saved_comment
+    return mark, comment
+
+
+def _is_number(text: str, number: float | None) -> bool:
+    """A spreadsheet may save fewer decimals than it was given."""
+    text = text.replace(",", ".")
+    if number is None or not re.fullmatch(NUMBER, text):
+        return False
+    return abs(float(text) - number) < 0.006
+
+
+def kept_since_backup(course: Course, level: str) -> list[Path]:
+    """The sheets that were kept aside after this gradebook was saved, if it is a restored one."""
+    with connect(course) as db:
+        query = "SELECT sheet FROM dtcourse_sheet_row WHERE level = ? AND ref = ''"
+        known = {sheet for (sheet,) in db.execute(query, [level])}
+    kept = (course.root / "marking" / level / EARLIER).glob("[!.~]*.xlsx")
+    return sorted(path for path in kept if _name(course, path) not in known)
+
+
+def keep_aside(course: Course, level: str, sheet: Path, edition: str) -> None:
+    """Its rows have all been read. A row without a ref notes that."""
+    copy = sheet.parent / EARLIER / f"{sheet.stem}-{edition}.xlsx"
+    write_whole(copy, sheet.read_bytes())
+    with connect(course, writing=True) as db:
+        note = "INSERT OR REPLACE INTO dtcourse_sheet_row VALUES (?, ?, '', '', '')"
+        db.execute(note, [level, _name(course, copy)])
 
 
 def unread(course: Course, level: str, paths: list[Path]) -> list[Typed]:
