@@ -2,61 +2,90 @@
 
 import copy
 import json
+from enum import StrEnum
 from pathlib import Path
 from random import Random
 
 from autograde.course import Course, write_whole
-from autograde.exercises import Exercise, Function
-from autograde.exercises.exercise import Variant
+from autograde.exercises import Exercise
+from autograde.exercises.function import functions_among
 from autograde.exercises.level import load
-from autograde.publish.notebook import answered, variant_for
+from autograde.model.names import Flag
+from autograde.publish.notebook import Notebook, answered, variant_for
 from autograde.publish.start import create
 from autograde.records import bank, roster
+from dtlesson.variants import Variant
 
-HABITS = ["perfect", "blank", "looping", "copying", "classmate-id", "mistyped-id"]
+MISTAKE_CHANCE = 0.35  # in each exercise, for a student who is partly wrong
+DEMO_STUDENTS = 30
 
 
-def habit_of(place: int) -> str:
+class Habit(StrEnum):
+    """How a simulated student works."""
+
+    PERFECT = "perfect"
+    BLANK = "blank"
+    LOOPING = "looping"  # the last function never returns
+    COPYING = "copying"  # a classmate's answers, under their own ID
+    BORROWING_ID = Flag.CLASSMATE_ID.value  # it raises that flag
+    MISTYPING_ID = "mistyped-id"
+    PARTLY_WRONG = "partly-wrong"
+
+
+def habit_of(place: int) -> Habit:
     """One student of each habit comes first. Of the rest, a fifth are perfect."""
-    return HABITS[place] if place < len(HABITS) else "perfect" if place % 5 == 0 else "partly-wrong"
+    if place < len(Habit):
+        return list(Habit)[place]
+    return Habit.PERFECT if place % 5 == 0 else Habit.PARTLY_WRONG
 
 
 class Simulator:
     def __init__(self, course: Course, level: str) -> None:
-        self.course, self.level, self.bank = course, load(course, level), bank.load(course, level)
+        self.course = course
+        self.level = load(course, level)
+        self.bank = bank.load(course, level)
         self.released = json.loads(course.folder("release", level, f"{level}.ipynb").read_bytes())
 
-    def notebook(self, student: str, habit: str = "perfect", classmate: str = "") -> dict:
+    def notebook(self, student: str, habit: str = Habit.PERFECT, classmate: str = "") -> Notebook:
         random = Random(f"{student}/{self.level.name}")
-        functions = [
-            exercise for exercise in self.level.graded.values() if isinstance(exercise, Function)
-        ]
+        functions = functions_among(self.level.graded.values())
 
         def write(exercise: Exercise, variant: Variant) -> str:
-            if habit == "blank":
+            if habit == Habit.BLANK:
                 return exercise.stub()
-            if habit == "copying":
+            if habit == Habit.COPYING:
                 return exercise.solved(variant_for(self.bank, exercise.id, classmate))
-            if habit == "looping" and functions[-1:] == [exercise]:
-                return exercise.stub().replace(
-                    "raise NotImplementedError()", "while True:\n        pass"
-                )
-            mistakes = exercise.known_mistakes(variant)
-            if habit == "partly-wrong" and mistakes and random.random() < 0.35:
-                common = random.random() < 0.5  # as in a real class, one mistake stands out
-                return exercise.solved(
-                    variant, (mistakes[0] if common else random.choice(mistakes))["name"]
-                )
+            if habit == Habit.LOOPING and functions and exercise is functions[-1]:
+                return _endless(exercise)
+            if habit == Habit.PARTLY_WRONG:
+                return exercise.solved(variant, _mistake(exercise, variant, random))
             return exercise.solved(variant)
 
-        typed = {"classmate-id": classmate, "mistyped-id": f"{student}x"}.get(habit, student)
+        typed = _typed_id(student, habit, classmate)
         return copy.deepcopy(answered(self.released, self.level, self.bank, typed, write))
 
-    def hand_in(self, student: str, notebook: dict) -> None:
+    def hand_in(self, student: str, notebook: Notebook) -> None:
         name = self.level.name
-        write_whole(
-            self.course.folder("submitted", student, name, f"{name}.ipynb"), json.dumps(notebook)
-        )
+        path = self.course.folder("submitted", student, name, f"{name}.ipynb")
+        write_whole(path, json.dumps(notebook))
+
+
+def _typed_id(student: str, habit: str, classmate: str) -> str:
+    if habit == Habit.BORROWING_ID:
+        return classmate
+    return f"{student}x" if habit == Habit.MISTYPING_ID else student
+
+
+def _endless(function: Exercise) -> str:
+    return function.stub().replace("raise NotImplementedError()", "while True:\n        pass")
+
+
+def _mistake(exercise: Exercise, variant: Variant, random: Random) -> str | None:
+    """The mistake that a student makes here, if any. As in a real class, one is the commonest."""
+    names = [known["name"] for known in exercise.known_mistakes(variant)]
+    if not names or random.random() >= MISTAKE_CHANCE:
+        return None
+    return names[0] if random.random() < 0.5 else random.choice(names)
 
 
 def simulate(course: Course, level: str, students: list[str]) -> None:
@@ -68,11 +97,11 @@ def simulate(course: Course, level: str, students: list[str]) -> None:
 
 def open_demo(root: Path) -> tuple[Course, list[str]]:
     """A new course with a simulated roster, or the one that an earlier demo made there."""
-    course, students = Course(root), [f"s{number:02}" for number in range(1, 31)]
+    course = Course(root)
+    students = [f"s{number:02}" for number in range(1, DEMO_STUDENTS + 1)]
     if not (root / ".demo").exists():
         create(root)
-        roster.save(
-            course, [roster.Student(name, f"Simulated student {name[1:]}") for name in students]
-        )
+        enrolled = [roster.Student(name, f"Simulated student {name[1:]}") for name in students]
+        roster.save(course, enrolled)
         (root / ".demo").touch()
     return course, students

@@ -14,8 +14,10 @@ import nbformat
 from autograde.course import Course
 from autograde.exercises.level import load
 from autograde.intake.repair.template import grade_id
+from autograde.model.bank import Bank
+from autograde.model.cells import Part
 from autograde.publish.draft import write_notebook
-from autograde.publish.notebook import answered, variant_for
+from autograde.publish.notebook import Cell, Notebook, answered, variant_for
 from autograde.publish.release import release
 from autograde.publish.start import create
 from autograde.records import bank
@@ -26,44 +28,50 @@ STUDENT = "example"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def student_notebook(course: Course, level: str) -> dict:
+def student_notebook(course: Course, level: str) -> Notebook:
     return json.loads(course.folder("release", level, f"{level}.ipynb").read_bytes())
 
 
-def key_notebook(course: Course, level: str) -> dict:
+def key_notebook(course: Course, level: str) -> Notebook:
     """Solved, with the working below each graded answer. It reads its data from `notebooks/`."""
-    released, cells = bank.load(course, level), []
+    released = bank.load(course, level)
     solved = answered(student_notebook(course, level), load(course, level), released, STUDENT)
+    cells = []
     for cell in solved["cells"]:
         source = "".join(cell["source"]).replace('Lesson("', 'Lesson("../../notebooks/')
         cells.append(cell | {"source": source})
-        name = grade_id(cell).removesuffix("-test")
-        if name != grade_id(cell) and not name.startswith("code-"):
-            working = f"**Solution**\n\n{variant_for(released, name, STUDENT)['working']}"
-            cells.append(
-                {"cell_type": "markdown", "id": f"{name}-key", "metadata": {}, "source": working}
-            )
+        if exercise := Part.TEST.exercise_in(grade_id(cell)):
+            cells += working_cells(released, exercise)
     return solved | {"cells": cells}
 
 
-def executed(notebook: dict, folder: Path) -> dict:
+def working_cells(released: Bank, exercise: str) -> list[Cell]:
+    variant = variant_for(released, exercise, STUDENT)
+    if "solution" in variant:  # its working is the code that is already in the answer cell
+        return []
+    source = f"**Solution**\n\n{variant['working']}"
+    return [{"cell_type": "markdown", "id": f"{exercise}-key", "metadata": {}, "source": source}]
+
+
+def executed(notebook: Notebook, folder: Path) -> Notebook:
     """With outputs from a real kernel, less what changes from run to run."""
     node = nbformat.from_dict(notebook)
     options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
     nbclient.execute(node, cwd=str(folder), **options)
-    for output in (output for cell in node.cells for output in cell.get("outputs", [])):
-        output.get("data", {}).pop(WIDGET, None)
+    for cell in node.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)
     return node | {"metadata": notebook["metadata"]}
 
 
 def main() -> None:
+    (ROOT / "notebooks").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         course = Course(Path(folder))
         create(course.root, secret=EXAMPLE_SECRET)
         for level in course.levels:
             release(course, level)
             for name in (f"{level}.ipynb", f"{level}.json", "START-HERE.md"):
-                (ROOT / "notebooks").mkdir(exist_ok=True)
                 shutil.copyfile(course.folder("release", level, name), ROOT / "notebooks" / name)
             home = ROOT / "solutions" / level
             write_notebook(home / f"{level}.ipynb", executed(key_notebook(course, level), home))

@@ -18,7 +18,7 @@ from autograde.model.errors import CourseError
 @click.pass_obj
 def key(course: Course, level: str, student: str | None, out: Path, worksheet: bool) -> None:
     """Write the answer key of LEVEL, for the practice numbers or for a student."""
-    from autograde.publish.freshness import release_if_edited
+    from autograde.publish.refresh import release_if_edited
     from autograde.reports.keys import write_key
 
     if not course.has_lesson(level):

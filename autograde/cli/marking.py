@@ -32,7 +32,7 @@ def grade(course: Course, level: str, timeout: float | None, no_sandbox: bool) -
 
 def _grade(course: Course, level: str, timeout: float | None, sandbox: bool) -> None:
     from autograde.marking import whole_class
-    from autograde.publish.freshness import release_if_edited
+    from autograde.publish.refresh import release_if_edited
     from autograde.records import assignment
 
     whole_class.require_confinement(sandbox)  # before the release changes anything
@@ -85,7 +85,7 @@ _id_command("reject", False, "Mark students against their own numbers, whatever 
 @click.option("--level", "levels", multiple=True, help="Only this level. May be repeated.")
 def demo(folder: Path, levels: tuple[str, ...]) -> None:
     """Take 30 simulated students from release to feedback, in DIR (default: demo)."""
-    from autograde.publish.freshness import release_if_edited
+    from autograde.publish.refresh import release_if_edited
     from autograde.reports.feedback import write_feedback
     from autograde.reports.overview import report
     from autograde.sandbox.confine import obstacle

@@ -29,7 +29,7 @@ def init(folder: Path, roster: Path | None) -> None:
 @click.pass_obj
 def release(course: Course, level: str, **choices: bool) -> None:
     """Build the student notebook of LEVEL, and one zip to upload."""
-    from autograde.publish.freshness import release_if_edited
+    from autograde.publish.refresh import release_if_edited
     from autograde.publish.release import release
     from autograde.records.assignment import in_gradebook, released
 

@@ -6,8 +6,9 @@ from random import Random
 from string import ascii_lowercase
 from typing import Any
 
-from autograde.exercises.exercise import Exercise, Numbers, Variant, fill
+from autograde.exercises.exercise import Exercise, fill, value_of
 from autograde.model.marks import Mark
+from dtlesson.variants import Kind, KnownMistake, Numbers, StepKey, Variant
 from dtlesson.verdicts import judge_step
 
 
@@ -31,21 +32,22 @@ class Question:
     options: Sequence[Right | Wrong]
 
     def shuffled(self, random: Random) -> Numbers:
-        order = random.sample(range(len(self.options)), len(self.options))
-        return {"question": self.name, "order": [[n, self.options[n].text] for n in order]}
+        places = random.sample(range(len(self.options)), len(self.options))
+        order = [[place, self.options[place].text] for place in places]
+        return {"question": self.name, "order": order}
 
-    def ordered(self, order: list[list]) -> list[Right | Wrong]:
+    def lettered(self, order: list[list]) -> dict[str, Right | Wrong]:
         """The options as they were shown: each found by its words or, if reworded, its place."""
         by_text = {option.text: option for option in self.options}
         options = [by_text.get(text) or self.options[place] for place, text in order]
         if len(set(options)) != len(self.options) or len(options) != len(self.options):
             raise ValueError(f"the options of {self.name!r} are not those that were released")
-        return options
+        return dict(zip(ascii_lowercase, options, strict=False))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Choice(Exercise):
-    kind = "choice"
+    kind = Kind.CHOICE
 
     practice: Sequence[Question]
     pool: Sequence[Question] = ()
@@ -58,41 +60,25 @@ class Choice(Exercise):
         return random.choice(self.pool).shuffled(random)
 
     def variant(self, numbers: Numbers) -> Variant:
-        questions = {question.name: question for question in [*self.practice, *self.pool]}
-        if len(questions) != len(self.practice) + len(self.pool):
-            raise ValueError("two of its questions have one name")
-        question = questions[numbers["question"]]
-        options = dict(zip(ascii_lowercase, question.ordered(numbers["order"]), strict=False))
-        right = [(letter, o.why) for letter, o in options.items() if isinstance(o, Right)]
+        question = self._question(numbers["question"])
+        options = question.lettered(numbers["order"])
+        right = {letter: option for letter, option in options.items() if isinstance(option, Right)}
         if len(right) != 1:
             raise ValueError(f"the question {question.name!r} needs exactly one Right option")
-        [(letter, why)] = right
-        step = {
-            "name": "answer",
-            "label": "Choice",
-            "options": {letter: option.text for letter, option in options.items()},
-            "value": letter,
-            "tolerance": 0,
-            "by_hand": False,
-            "mistakes": [
-                {"name": option.mistake, "hint": option.reply, "value": letter}
-                for letter, option in options.items()
-                if isinstance(option, Wrong)
-            ],
-        }
+        [answer] = right
         listed = "\n".join(f"- **({letter})** {option.text}" for letter, option in options.items())
-        prompt = f"{fill(question.prompt, {})}\n\n{listed}"
-        return {
-            "numbers": numbers,
-            "prompt": prompt,
-            "steps": [step],
-            "working": f"**({letter})** {why}",
-        }
+        return Variant(
+            numbers=numbers,
+            prompt=f"{fill(question.prompt, {})}\n\n{listed}",
+            steps=[_key(options, answer)],
+            working=f"**({answer})** {right[answer].why}",
+        )
 
-    def public(self, variant: Variant) -> Variant:
-        # Not the numbers: an option's place in the source may give the answer away.
-        [step] = variant["steps"]
-        return {"prompt": variant["prompt"], "steps": [{k: step[k] for k in ("label", "options")}]}
+    def public(self, variant: Variant) -> dict[str, Any]:
+        # The numbers stay private: an option's place in the source may give the answer away.
+        [key] = variant["steps"]
+        step = {"label": key["label"], "options": key["options"]}
+        return {"prompt": variant["prompt"], "steps": [step]}
 
     def stub(self) -> str:
         return self._cell("")
@@ -101,15 +87,37 @@ class Choice(Exercise):
         return ['answer="",  # one letter']
 
     def solved(self, variant: Variant, mistake: str | None = None) -> str:
-        wrong = [made for made in self.known_mistakes(variant) if made["name"] == mistake]
-        return self._cell((wrong or variant["steps"])[0]["value"])
+        [key] = variant["steps"]
+        return self._cell(value_of(mistake, key["mistakes"]) or key["value"])
 
-    def known_mistakes(self, variant: Variant) -> list[dict[str, Any]]:
+    def known_mistakes(self, variant: Variant) -> list[KnownMistake]:
         return variant["steps"][0]["mistakes"]
 
     def judge(self, variant: Variant, seen: dict[str, Any]) -> Mark:
         verdict = judge_step(variant["steps"][0], seen.get(self.variables[0]))
         return self.mark(verdict.credit, [verdict])
 
+    def _question(self, name: str) -> Question:
+        questions = {question.name: question for question in [*self.practice, *self.pool]}
+        if len(questions) != len(self.practice) + len(self.pool):
+            raise ValueError("two of its questions have one name")
+        return questions[name]
+
     def _cell(self, letter: str) -> str:
         return f'{self.variables[0]} = "{letter}"  # one letter'
+
+
+def _key(options: dict[str, Right | Wrong], answer: str) -> StepKey:
+    return StepKey(
+        name="answer",
+        label="Choice",
+        options={letter: option.text for letter, option in options.items()},
+        value=answer,
+        tolerance=0,
+        by_hand=False,
+        mistakes=[
+            KnownMistake(name=option.mistake, hint=option.reply, value=letter)
+            for letter, option in options.items()
+            if isinstance(option, Wrong)
+        ],
+    )

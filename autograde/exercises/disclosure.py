@@ -14,8 +14,8 @@ import pandas as pd
 
 from dtlesson.values import AnyOf, Between, Other
 
-LONGEST = 600
-SPARE_ITEMS = 8
+LONGEST_QUOTE = 600  # characters
+SPARE_ITEMS = 8  # that a quoted result may have, beyond twice those of the right one
 LEFT_OUT = "(run your function on this input to see the message)"
 ERRORS = {*vars(builtins), *vars(pd.errors), "UFuncTypeError", "AxisError", "StatisticsError"}
 TYPES = """
@@ -56,24 +56,21 @@ USUAL_MESSAGES = r"""
     Permission denied|Operation not permitted|No such file or directory
     NAME's NAME does the very work that you were asked to write
 """
-USUAL = re.compile(
-    re.sub(
-        "|".join(SLOTS),
-        lambda slot: SLOTS[slot[0]],
-        "|".join(line.strip() for line in USUAL_MESSAGES.strip().splitlines()),
-    )
-)
+ANY_MESSAGE = "|".join(line.strip() for line in USUAL_MESSAGES.strip().splitlines())
+USUAL = re.compile(re.sub("|".join(SLOTS), lambda slot: SLOTS[slot[0]], ANY_MESSAGE))
 OBJECTS = re.compile(
     rf"an object of type {SLOTS['TYPE']}|a whole (?:series|table)|a very long value"
 )
 
 
 def written(value: Any) -> str:
-    return clipped(repr(round(value, 6) + 0.0 if isinstance(value, float) else value))
+    if isinstance(value, float):
+        value = round(value, 6) + 0.0  # the sum turns -0.0 into 0.0
+    return clipped(repr(value))
 
 
 def clipped(text: Any) -> str:
-    return str(text)[:LONGEST].encode(errors="replace").decode()
+    return str(text)[:LONGEST_QUOTE].encode(errors="replace").decode()
 
 
 def usual_words(message: str) -> str:
@@ -83,7 +80,7 @@ def usual_words(message: str) -> str:
 
 
 class Disclosure:
-    """For one hidden input, as it is packed, and its expected result."""
+    """What may be shown of an outcome on one hidden input. `case` is that input, packed."""
 
     def __init__(self, case: list, expected: Any) -> None:
         self.expected = expected.options[-1] if isinstance(expected, AnyOf) else expected
@@ -94,8 +91,9 @@ class Disclosure:
             return f"An error {LEFT_OUT}"
         if not message:
             return name
-        is_key = len(message) < 60 and _folded(_bare_key(message)) in self.known
-        is_place = re.fullmatch(SLOTS["COUNT"], _bare_key(message)) and len(message) < 20
+        key = _bare_key(message)
+        is_key = len(message) < 60 and _folded(key) in self.known
+        is_place = len(message) < 20 and re.fullmatch(SLOTS["COUNT"], key)
         quoted = message if is_key or is_place else usual_words(message)
         return f"{name}: {quoted}" if quoted else f"{name} {LEFT_OUT}"
 
@@ -112,18 +110,22 @@ class Disclosure:
         if isinstance(value, Other):
             return bool(OBJECTS.fullmatch(str(value.text)))
         if isinstance(value, str):
-            return _folded(value) in self.known or bool(re.fullmatch(r"-?\d{1,3}\.\d{1,6}", value))
+            is_decimal = bool(re.fullmatch(r"-?\d{1,3}\.\d{1,6}", value))
+            return is_decimal or _folded(value) in self.known
         if not isinstance(value, list | tuple | dict):
             return True
-        leaves = list(_leaves(value))
-        new = [leaf for leaf in leaves if _folded(leaf) not in self.known]
-        few_numbers = len(new) <= 2 and all(map(self.may_quote, new))
-        return few_numbers and _size(value) <= self._room_for(value)
+        new = [leaf for leaf in _leaves(value) if _folded(leaf) not in self.known]
+        little_is_new = len(new) <= 2 and all(map(self.may_quote, new))
+        return little_is_new and _size(value) <= self._largest_size(value)
 
-    def _room_for(self, value: Any) -> int:
-        """A tree is easier to mend when seen whole. Where one value is wanted, a pair will do."""
-        is_wanted = isinstance(self.expected, dict if isinstance(value, dict) else list | tuple)
-        if is_wanted or _is_tree(value):
+    def _largest_size(self, value: Any) -> int:
+        """The largest `_size` at which this container is still quoted.
+
+        One of the expected type may be large, and so may a tree, which is easier to mend when it
+        is seen whole. Any other is quoted only if it is as small as a pair.
+        """
+        its_type = dict if isinstance(value, dict) else list | tuple
+        if isinstance(self.expected, its_type) or _is_tree(value):
             return 2 * _size(self.expected) + SPARE_ITEMS
         return 3
 
@@ -141,9 +143,11 @@ def _parts(value: Any) -> list | None:
 
 
 def _leaves(value: Any) -> Iterator[Any]:
-    if (parts := _parts(value)) is None:
+    parts = _parts(value)
+    if parts is None:
         yield value
-    for part in parts or []:
+        return
+    for part in parts:
         yield from _leaves(part)
 
 

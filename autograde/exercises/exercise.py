@@ -1,4 +1,9 @@
-"""What every kind of exercise has in common."""
+"""What every kind of exercise has in common.
+
+To add a kind, name it in `dtlesson.variants.Kind`, and subclass `Exercise`, or `Drawn` if its
+numbers are random. Set `kind`, and implement `variant`, `stub`, `solved` and `judge`. Releasing
+then needs nothing more. The other methods have defaults for an exercise with one fixed question.
+"""
 
 import inspect
 from abc import ABC, abstractmethod
@@ -11,15 +16,15 @@ from typing import Any, ClassVar
 
 from autograde.exercises.fields import with_fields
 from autograde.model.marks import Mark
+from dtlesson.variants import Kind, KnownMistake, Numbers, Variant
 from dtlesson.verdicts import Verdict
 
-Numbers = dict[str, Any]  # what varies between students; plain JSON
-Variant = dict[str, Any]  # numbers with their prompt, answer and working, as the bank keeps them
 Text = str | Callable[..., str]
 
 
 @cache
 def parameters(function: Callable) -> list[str]:
+    """The names of the parameters that have no default."""
     found = inspect.signature(function).parameters.values()
     return [parameter.name for parameter in found if parameter.default is parameter.empty]
 
@@ -49,18 +54,25 @@ class Mistake:
         """The same mistake, made on the numbers with these names."""
         return replace(self, inputs=inputs)
 
-    def made_on(self, known: Numbers) -> dict[str, Any]:
-        value = self.make(*(known[name] for name in self.inputs or parameters(self.make)))
-        return {"name": self.name, "hint": self.hint, "value": value}
+    def made_on(self, known: Numbers) -> KnownMistake:
+        names = self.inputs or parameters(self.make)
+        value = self.make(*(known[name] for name in names))
+        return KnownMistake(name=self.name, hint=self.hint, value=value)
+
+
+def value_of(mistake: str | None, known: Sequence[KnownMistake]) -> Any:
+    """What the mistake of this name leads to, or None if it is not among those known."""
+    return next((made["value"] for made in known if made["name"] == mistake), None)
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise(ABC):
     """With `points=0` an exercise is practice only."""
 
-    kind: ClassVar[str]
+    kind: ClassVar[Kind]
+    marked_by_person: ClassVar[bool] = False  # if so, the answer is prose and has no test cell
     fewest_variants: ClassVar[int] = 1  # release refuses a bank with fewer
-    practice_variants: ClassVar[int] = 0
+    practice_variants: ClassVar[int] = 0  # how many to draw, besides the author's own
 
     id: str
     _: KW_ONLY
@@ -79,24 +91,26 @@ class Exercise(ABC):
         return []
 
     def draw_numbers(self, random: Random) -> Numbers | None:
+        """One set of numbers, or None to try again."""
         return {}
 
     @abstractmethod
-    def variant(self, numbers: Numbers) -> Variant: ...
+    def variant(self, numbers: Numbers) -> Variant:
+        """The question and its key, as plain JSON: at least `numbers`, `prompt` and `working`."""
 
     def flaw(self, variant: Variant) -> str | None:
         """Why this variant would be unfair, if it would."""
         return None
 
     def leniency(self, variants: Sequence[Variant]) -> str | None:
-        """Why no work at all would earn marks on some of these variants, and the edit to make."""
+        """If some of these variants give marks for no work: why, and how to mend that."""
         return None
 
     def likeness(self, variant: Variant) -> Any:
-        """No graded variant is alike in this to one that is practised."""
+        """What a graded variant may not share with a practice one, lest practice give it away."""
         return variant["prompt"]
 
-    def public(self, variant: Variant) -> Variant:
+    def public(self, variant: Variant) -> dict[str, Any]:
         """The part of a graded variant that students receive."""
         return {"prompt": variant["prompt"]}
 
@@ -112,20 +126,24 @@ class Exercise(ABC):
     def solved(self, variant: Variant, mistake: str | None = None) -> str:
         """The answer cell of a student who is perfect, or who makes just this mistake."""
 
-    def known_mistakes(self, variant: Variant) -> list[dict[str, Any]]:
+    def known_mistakes(self, variant: Variant) -> list[KnownMistake]:
         return variant.get("mistakes", [])
 
     @abstractmethod
     def judge(self, variant: Variant, seen: Any) -> Mark:
-        """Mark what the probe saw of the student's answer."""
+        """Mark an answer. `seen` has the values of `variables`, or the text of a prose answer."""
 
-    def mark(self, share: float, verdicts: Sequence[Verdict] = (), **details: Any) -> Mark:
+    def mark(self, share: float, verdicts: Sequence[Verdict] = (), message: str = "") -> Mark:
+        """A mark for this share of the points, which names the first mistake in the verdicts."""
         mistake = next((verdict.mistake for verdict in verdicts if verdict.mistake), None)
-        details = {"mistake": mistake, "parts": list(map(vars, verdicts))} | details
-        score = (
-            self.points if share >= 1 else min(round(self.points * share, 2), self.points - 0.01)
-        )
-        return Mark(score, self.points, **details)
+        parts = [vars(verdict) for verdict in verdicts]
+        return Mark(self.score(share), self.points, mistake, message, parts=parts)
+
+    def score(self, share: float) -> float:
+        """In hundredths of a point. Rounding never turns a part into full marks."""
+        if share >= 1:
+            return self.points
+        return min(round(self.points * share, 2), self.points - 0.01)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

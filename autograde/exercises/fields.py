@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 # Code is matched first, so that a dollar sign in it opens no formula.
-STRETCH = re.compile(
+CODE_OR_MATHS = re.compile(
     r"(`+).+?\1|\\\$|(?P<maths>\$\$.+?\$\$|\$(?:[^$\n]|\n(?!\n))+\$|\\\(.+?\\\)|\\\[.+?\\\]"
     r"|\\begin\{([\w*]+)\}.+?\\end\{\3\})",
     re.DOTALL,
@@ -20,7 +20,8 @@ EATEN_BACKSLASH = re.compile(r"[\a\b\f\v]|\right|\t(ext|imes|heta|frac)")
 
 
 def with_fields(text: str, known: dict[str, Any]) -> str:
-    formulas = [range(*found.span()) for found in STRETCH.finditer(text) if found["maths"]]
+    """Fill in the fields that name a known value. All other braces stay as they are."""
+    formulas = [range(*found.span()) for found in CODE_OR_MATHS.finditer(text) if found["maths"]]
     if any(EATEN_BACKSLASH.search(text, formula.start, formula.stop) for formula in formulas):
         raise ValueError('Python has read a backslash of the LaTeX: write the text as r"..."')
 
@@ -30,15 +31,19 @@ def with_fields(text: str, known: dict[str, Any]) -> str:
             return field[0]
         value = known[name]
         shown = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        formula = next((formula for formula in formulas if field.start() in formula), None)
-        return _in_maths(text[formula.start : field.start()], name, shown) if formula else shown
+        for formula in formulas:
+            if field.start() in formula:
+                return _in_maths(text[formula.start : field.start()], name, shown)
+        return shown
 
     return FIELD.sub(filled, text)
 
 
 def _in_maths(before: str, name: str, shown: str) -> str:
     r"""In `\frac{a}{b}` and `x^{n}`, the field's braces are also LaTeX's, so they stay."""
-    unclear = TAKES_A_WORD.search(before) or (SUBSCRIPT.search(before) if name[1:] else None)
+    unclear = TAKES_A_WORD.search(before)
+    if not unclear and len(name) > 1:  # in `x_{i}`, one letter is taken for the value
+        unclear = SUBSCRIPT.search(before)
     if unclear:
         lead = unclear[0].strip()
         raise ValueError(

@@ -3,30 +3,33 @@
 import inspect
 import json
 import re
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from autograde.exercises.exercise import Exercise, Mistake, Numbers, Variant, fill, parameters
-from autograde.exercises.function_judge import HINTS, LONGEST, FunctionJudge
+from autograde.exercises.exercise import Exercise, Mistake, fill, parameters
+from autograde.exercises.function_judge import HINTS, FunctionJudge
 from autograde.exercises.kernels import switched_off
 from autograde.exercises.listing import source_of
+from autograde.exercises.outcomes import LONGEST_OUTCOME, OutcomeReader
 from autograde.model.marks import Mark
 from dtlesson.calls import outcome_of
 from dtlesson.values import pack, unpack, unsendable
+from dtlesson.variants import Example, InputKind, Kind, KnownMistake, Numbers, Variant
 from dtlesson.verdicts import Verdict
 
 Draw = Callable[[Random], Any]  # gives the one argument, or a tuple of them
 PLAIN = "numbers, text, lists, tuples, dicts, sets, ranges or numpy arrays"
+DOCSTRING = re.compile(r'\n +""".*?"""', re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Inputs:
     """A kind of hidden input: `holds` recognises it, and each of `draws` adds one of it.
 
-    The n-th draw of every kind gets the same random numbers as the n-th ordinary one. So it can
-    draw that very input and change one thing, which is then surely the cause of a failure.
+    The n-th draw of every kind gets the same random numbers as the n-th ordinary draw. It can
+    therefore repeat that input with one change, which must then be the cause of any failure.
     """
 
     name: str
@@ -38,12 +41,12 @@ class Inputs:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Function(Exercise):
-    """The probe reports one outcome for each hidden case, as `call_each` yields them.
+    """`judge` is given one outcome for each hidden case, as `call_each` yields them.
 
     If the process was stopped, the list ends early, in `{"error": "Stopped", "message": why}`.
     """
 
-    kind = "code"
+    kind = Kind.CODE
 
     prompt: str
     solution: Callable[..., Any]  # as a student would write it; its signature makes the stub
@@ -56,45 +59,52 @@ class Function(Exercise):
     ready_made: Sequence[str] = ()  # dotted names of functions that it may not reach
     after: Sequence["Function"] = ()  # earlier functions of the level that this one may call
     arguments: Callable[..., tuple] = lambda *drawn: drawn  # from what was drawn
-    # Given another result than `answer`, then the arguments: what is wrong with it, if anything.
-    # Its label completes "On the input below, ...".
+    # For a task with many right results. It is given a result other than `answer`'s, then the
+    # arguments, and says what is wrong, if anything. Its label completes "On the input below, ...".
     fault: Callable[..., Verdict | None] | None = None
     _judges: dict[int, FunctionJudge] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        """Through an earlier function, this one also calls all that that one may."""
         if isinstance(self.ready_made, str):
             raise ValueError(f"ready_made= takes a list: write [{self.ready_made!r}]")
-        chain = {e.id: e for earlier in self.after for e in [*earlier.after, earlier]}
-        object.__setattr__(self, "after", list(chain.values()))
+        # This function may also call whatever the earlier ones may call.
+        reachable: dict[str, Function] = {}
+        for earlier in self.after:
+            reachable |= {function.id: function for function in [*earlier.after, earlier]}
+        object.__setattr__(self, "after", list(reachable.values()))
+
+    @property
+    def name(self) -> str:
+        """The name of the function that students write."""
+        return self.solution.__name__
 
     @property
     def variables(self) -> list[str]:
-        return [self.solution.__name__]
+        return [self.name]
 
     def draw_numbers(self, random: Random) -> Numbers:
         return {"seed": random.getrandbits(64)}
 
     def variant(self, numbers: Numbers) -> Variant:
         cases, drawn = zip(*self._draw(numbers["seed"]), strict=True)
-        examples = {label: _packed(given) for label, given in self.examples.items()}
         solution = self.solved({})
-        return {
-            "numbers": numbers,
-            "prompt": fill(self.prompt, {}),
-            "examples": [
-                {"label": label, "arguments": case, "expected": self._expected(case)}
-                for label, case in examples.items()
-            ],
-            "ready_made": switched_off(list(self.ready_made)),
-            "cases": list(cases),
-            "expected": list(map(self._expected, cases)),
-            "kinds": [_members(kind, drawn) for kind in self.inputs],
-            "hints": HINTS | {kind.name: kind.hint for kind in self.inputs},
-            "mistakes": [_made(mistake, cases) for mistake in self.mistakes],
-            "solution": solution,
-            "working": f"```python\n{solution}\n```",
-        }
+        return Variant(
+            numbers=numbers,
+            prompt=fill(self.prompt, {}),
+            examples=[self._example(label, given) for label, given in self.examples.items()],
+            ready_made=switched_off(list(self.ready_made)),
+            cases=list(cases),
+            expected=[self._expected(case) for case in cases],
+            kinds=[_input_kind(inputs, drawn) for inputs in self.inputs],
+            hints=HINTS | {inputs.name: inputs.hint for inputs in self.inputs},
+            mistakes=[_made_on(mistake, cases) for mistake in self.mistakes],
+            solution=solution,
+            working=f"```python\n{solution}\n```",
+        )
+
+    def _example(self, label: str, arguments: tuple) -> Example:
+        case = _packed(arguments)
+        return Example(label=label, arguments=case, expected=self._expected(case))
 
     def _expected(self, case: list) -> Any:
         """Worked out from the arguments as a student's function receives them."""
@@ -102,17 +112,20 @@ class Function(Exercise):
         packed = pack(result)
         if what := next(unsendable(packed, as_result=True), None):
             raise ValueError(f"{what} cannot be a function's result. Ask for {PLAIN}")
-        if isinstance(result, Sized) and len(json.dumps({"value": packed})) > LONGEST:
-            raise ValueError(f"a result is over {LONGEST} characters long. Draw smaller inputs")
+        if isinstance(result, Sized) and len(json.dumps({"value": packed})) > LONGEST_OUTCOME:
+            raise ValueError(
+                f"a result is over {LONGEST_OUTCOME} characters long. Draw smaller inputs"
+            )
         return packed
 
     def _draw(self, seed: int) -> list[tuple[list, tuple]]:
         """Each distinct case, packed and as it was drawn. The smallest comes first."""
         found = {}
-        for draws in [self.ordinary, *(kind.draws for kind in self.inputs)]:
+        for draws in [self.ordinary, *(inputs.draws for inputs in self.inputs)]:
             for place, draw in enumerate(draws):
                 drawn = draw(Random(f"{seed} {place}"))
-                drawn = drawn if isinstance(drawn, tuple) else (drawn,)
+                if not isinstance(drawn, tuple):
+                    drawn = (drawn,)
                 case = _packed(self.arguments(*drawn))
                 found[json.dumps(case)] = case, drawn
         return [found[text] for text in sorted(found, key=lambda text: text.count(","))]
@@ -120,40 +133,57 @@ class Function(Exercise):
     def flaw(self, variant: Variant) -> str | None:
         if empty := [kind["name"] for kind in variant["kinds"] if not kind["cases"]]:
             return f"no hidden input is of the kind {empty[0]}"
-        judge = FunctionJudge(variant, parameters(self.solution), self.fault)
+        reader = OutcomeReader(variant, self.fault)
         first_forms = {known["name"]: known["value"] for known in reversed(variant["mistakes"])}
         for name, outcomes in first_forms.items():
-            readings, misfits = judge.compare(outcomes)
-            if all(reading.right for reading in readings):
+            if all(reading.right for reading in reader.readings(outcomes)):
                 return f"{name} is right on every hidden input"
-            if alike := [other for other in misfits if other != name and not misfits[other]]:
-                return f"no hidden input tells {name} from {alike[0]}"
+            for other, misfits in reader.misfits(outcomes).items():
+                if other != name and not misfits:
+                    return f"no hidden input tells {name} from {other}"
         return None
 
-    def public(self, variant: Variant) -> Variant:
-        return {name: variant[name] for name in ("prompt", "examples", "ready_made")}
+    def public(self, variant: Variant) -> dict[str, Any]:
+        return {
+            "prompt": variant["prompt"],
+            "examples": variant["examples"],
+            "ready_made": variant["ready_made"],
+        }
 
     def stub(self) -> str:
-        signature = f"{self.solution.__name__}({', '.join(parameters(self.solution))})"
+        signature = f"{self.name}({', '.join(parameters(self.solution))})"
         docstring = f'    """{inspect.getdoc(self.solution)}"""\n' if self.solution.__doc__ else ""
         return f"def {signature}:\n{docstring}    # YOUR CODE HERE\n    raise NotImplementedError()"
 
     def solved(self, variant: Variant, mistake: str | None = None) -> str:
-        wrong = [known.make for known in self.mistakes if known.name == mistake]
-        earlier = [exercise.variables[0] for exercise in self.after]
-        source = source_of([*wrong, self.solution][0], self.variables[0], earlier)
-        return re.sub(r'(?s)\n +""".*?"""', "", source) if wrong else source
+        earlier = [function.name for function in self.after]
+        for known in self.mistakes:
+            if known.name == mistake:
+                return DOCSTRING.sub("", source_of(known.make, self.name, earlier))
+        return source_of(self.solution, self.name, earlier)
 
     def stand_in(self, variant: Variant) -> str:
         """The source of a right version, for a later function to call in place of the student's."""
-        return variant.get("stand_in") or source_of(self.solution, self.variables[0])
+        return variant.get("stand_in") or source_of(self.solution, self.name)
 
     def judge(self, variant: Variant, seen: list[dict]) -> Mark:
         seed = variant["numbers"]["seed"]
         if seed not in self._judges:
             self._judges[seed] = FunctionJudge(variant, parameters(self.solution), self.fault)
-        share, details = self._judges[seed].judge(seen)
-        return self.mark(share, **details)
+        found = self._judges[seed].judge(seen)
+        return Mark(
+            self.score(found.share),
+            self.points,
+            mistake=found.mistake,
+            message=found.message,
+            hint=found.hint,
+            failure=found.failure,
+        )
+
+
+def functions_among(exercises: Iterable[Exercise]) -> list[Function]:
+    """For what only functions have: bans on ready-made code, and calls to earlier functions."""
+    return [exercise for exercise in exercises if isinstance(exercise, Function)]
 
 
 def _packed(arguments: Sequence) -> list:
@@ -163,11 +193,11 @@ def _packed(arguments: Sequence) -> list:
     return case
 
 
-def _members(kind: Inputs, drawn: Sequence[tuple]) -> dict[str, Any]:
-    cases = [case for case, given in enumerate(drawn) if kind.holds(*given)]
-    return {"name": kind.name, "description": kind.description, "cases": cases}
+def _input_kind(inputs: Inputs, drawn: Sequence[tuple]) -> InputKind:
+    cases = [case for case, given in enumerate(drawn) if inputs.holds(*given)]
+    return InputKind(name=inputs.name, description=inputs.description, cases=cases)
 
 
-def _made(mistake: Mistake, cases: Sequence[list]) -> dict[str, Any]:
+def _made_on(mistake: Mistake, cases: Sequence[list]) -> KnownMistake:
     outcomes = [outcome_of(mistake.make, unpack(case)) for case in cases]
-    return {"name": mistake.name, "hint": mistake.hint, "value": outcomes}
+    return KnownMistake(name=mistake.name, hint=mistake.hint, value=outcomes)

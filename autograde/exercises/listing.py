@@ -19,17 +19,21 @@ def source_of(function: Callable, name: str, defined: Collection[str] = ()) -> s
         source = dedent(inspect.getsource(current)).strip()
         source = re.sub(r"(?s)\bdef \w+\(.*?:(?=\n)", _without_types, source)
         definitions[current.__name__] = source
-        for word in sorted(_names_in(source) & current.__globals__.keys() - {*defined}):
+        needed = _globals_in(source) & current.__globals__.keys()
+        for word in sorted(needed.difference(defined)):
             value = current.__globals__[word]
-            if not isinstance(value, FunctionType) or _package(value) != _package(function):
+            is_helper = isinstance(value, FunctionType) and _package(value) == _package(function)
+            if not is_helper:
                 imports.add(_import_line(word, value))
             elif word not in definitions:
                 write_out(value)
-        definitions[current.__name__] = definitions.pop(current.__name__)  # after what it needs
+        # Move it to the end, below the helpers that it needs.
+        definitions[current.__name__] = definitions.pop(current.__name__)
 
     write_out(function)
-    blocks = ["\n".join(sorted(imports, reverse=True)), *definitions.values()]
-    return re.sub(rf"\b{function.__name__}\b", name, "\n\n\n".join(blocks).strip())
+    import_lines = "\n".join(sorted(imports, reverse=True))  # `import` before `from`
+    cell = "\n\n\n".join([import_lines, *definitions.values()]).strip()
+    return re.sub(rf"\b{function.__name__}\b", name, cell)
 
 
 def _without_types(header: re.Match) -> str:
@@ -40,9 +44,9 @@ def _without_types(header: re.Match) -> str:
     return f"def {definition.name}({ast.unparse(definition.args)}):"
 
 
-def _names_in(source: str) -> set[str]:
+def _globals_in(source: str) -> set[str]:
     codes = [compile(source, "listing", "exec")]
-    for code in codes:
+    for code in codes:  # the list grows by the functions nested in each
         codes += filter(inspect.iscode, code.co_consts)
     steps = (step for code in codes for step in dis.get_instructions(code))
     return {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
@@ -54,9 +58,11 @@ def _package(value: object) -> str:
 
 def _import_line(word: str, value: object) -> str:
     if inspect.ismodule(value):
-        return f"import {value.__name__}" + (f" as {word}" if word != value.__name__ else "")
+        alias = "" if word == value.__name__ else f" as {word}"
+        return f"import {value.__name__}{alias}"
     if not callable(value):
         return f"{word} = {value!r}"
     package = _package(value)
-    module = package if getattr(sys.modules[package], word, None) is value else value.__module__
+    is_exported = getattr(sys.modules[package], word, None) is value
+    module = package if is_exported else value.__module__
     return f"from {module} import {word}"

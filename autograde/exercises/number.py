@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from autograde.exercises.exercise import Drawn, Mistake, Numbers, Variant, call, fill, parameters
+from autograde.exercises.exercise import Drawn, Mistake, call, fill, parameters, value_of
 from autograde.model.marks import Mark
+from dtlesson.variants import Kind, KnownMistake, Numbers, StepKey, Variant
 from dtlesson.verdicts import BY_HAND, Verdict, agrees, judge_step
 
 CARRIED = "Right method: this follows from your own earlier step, so it earns its marks."
 REPEATED = "Not right: this is the same mistake again. It is charged only once."
+FLOAT_ERROR = 1e-12  # an answer this small is 0
 
 
 @dataclass(frozen=True)
@@ -28,24 +30,25 @@ class Step:
     by_hand: bool = True  # whether a near miss in two decimals keeps most of the marks
     options: Callable[..., Sequence[str]] | None = None  # if the answer is a name, not a number
 
-    def key(self, known: Numbers) -> dict[str, Any]:
+    def key(self, known: Numbers) -> StepKey:
         tolerance = call(self.tolerance, known) if callable(self.tolerance) else self.tolerance
         if not 0 <= tolerance < math.inf:
             raise ValueError(f"the tolerance of {self.name!r} must be a number, and not negative")
         made = [mistake.made_on(known) for mistake in self.mistakes]
-        key = {
-            "name": self.name,
-            "label": self.label,
-            "value": call(self.answer, known),
-            "tolerance": tolerance,
-            "by_hand": self.by_hand and not self.options,
-            "mistakes": [mistake for mistake in made if mistake["value"] is not None],
-        }
+        key = StepKey(
+            name=self.name,
+            label=self.label,
+            value=call(self.answer, known),
+            tolerance=tolerance,
+            by_hand=self.by_hand and not self.options,
+            mistakes=[mistake for mistake in made if mistake["value"] is not None],
+        )
         if self.options:
             key["options"] = {name: name for name in call(self.options, known)}
         return key
 
-    def follows(self, value: Any, theirs: Numbers, key: dict[str, Any]) -> bool:
+    def follows(self, value: Any, theirs: Numbers, key: StepKey) -> bool:
+        """Whether the value is right, given the student's own earlier steps."""
         try:
             return agrees(value, call(self.answer, theirs), key["tolerance"])
         except (ArithmeticError, ValueError, LookupError, TypeError):
@@ -56,7 +59,7 @@ class Step:
 class Number(Drawn):
     """Give either `steps`, or the `answer`, `mistakes`, `tolerance` and `by_hand` of just one."""
 
-    kind = "number"
+    kind = Kind.NUMBER
 
     answer: Callable[..., Any] | None = None
     tolerance: float | Callable[..., float] = BY_HAND
@@ -66,8 +69,8 @@ class Number(Drawn):
     @cached_property
     def _steps(self) -> Sequence[Step]:
         if self.answer and not self.steps:
-            marking: dict[str, Any] = {"tolerance": self.tolerance, "by_hand": self.by_hand}
-            return [Step("answer", "Answer", self.answer, self.mistakes, **marking)]
+            only = Step("answer", "Answer", self.answer, self.mistakes)
+            return [replace(only, tolerance=self.tolerance, by_hand=self.by_hand)]
         if self.answer or self.mistakes or not self.steps:
             raise ValueError("give either answer= and mistakes=, or steps= with their own")
         if self.tolerance != BY_HAND or not self.by_hand:
@@ -85,29 +88,29 @@ class Number(Drawn):
         for step in self._steps:
             if step.name in known:
                 raise ValueError(f"the name {step.name!r} is used for two things")
-            keys.append(step.key(known))
-            known[step.name] = keys[-1]["value"]
+            key = step.key(known)
+            known[step.name] = key["value"]
+            keys.append(key)
         answers = [f"- {key['label']}: **{_typed(key['value'], key)}**" for key in keys]
         working = "\n\n".join([fill(self.working, known), "\n".join(answers)]).strip()
         prompt = fill(self.prompt, numbers)
-        return {"numbers": numbers, "prompt": prompt, "steps": keys, "working": working}
+        return Variant(numbers=numbers, prompt=prompt, steps=keys, working=working)
 
     def flaw(self, variant: Variant) -> str | None:
         for key in variant["steps"]:
-            methods = [{"name": "the answer", "value": key["value"]}, *key["mistakes"]]
-            for one, other in itertools.combinations(methods, 2):
-                if agrees(one["value"], other["value"], 2 * key["tolerance"]):
-                    return f"{other['name']} is too close to {one['name']} in {key['name']!r}"
-        for key, value in zip(variant["steps"], self._work(variant, None), strict=True):
+            if clash := _clash(key):
+                return clash
+        for key, value in zip(variant["steps"], self._on_paper(variant, None), strict=True):
             if not agrees(value, key["value"], key["tolerance"]):
                 return f"{key['name']!r} misses when each step is rounded to three decimals"
         return self.leniency([variant])
 
     def leniency(self, variants: Sequence[Variant]) -> str | None:
-        swallowed = [key for variant in variants for key in variant["steps"] if _takes_zero(key)]
-        if not swallowed:
+        keys = [key for variant in variants for key in variant["steps"]]
+        lenient = [key for key in keys if _accepts_zero(key)]
+        if not lenient:
             return None
-        key = min(swallowed, key=lambda key: abs(key["value"]))
+        key = min(lenient, key=lambda key: abs(key["value"]))
         small_enough = 10 ** math.floor(math.log10(abs(key["value"]) / 10))
         owner = f"the step {key['name']!r}" if self.steps else "it"
         return (
@@ -118,9 +121,8 @@ class Number(Drawn):
     def likeness(self, variant: Variant) -> Any:
         return tuple(_typed(key["value"], key) for key in variant["steps"])
 
-    def public(self, variant: Variant) -> Variant:
-        shown = ("label", "options", "by_hand")
-        steps = [{name: key[name] for name in shown if name in key} for key in variant["steps"]]
+    def public(self, variant: Variant) -> dict[str, Any]:
+        steps = [_public_step(key) for key in variant["steps"]]
         return {"prompt": variant["prompt"], "numbers": variant["numbers"], "steps": steps}
 
     def stub(self) -> str:
@@ -131,38 +133,47 @@ class Number(Drawn):
 
     def solved(self, variant: Variant, mistake: str | None = None) -> str:
         exact = [key["value"] for key in variant["steps"]]
-        values = self._work(variant, mistake) if mistake else exact
+        values = self._on_paper(variant, mistake) if mistake else exact
         return self._cell(list(map(_typed, values, variant["steps"])))
 
-    def known_mistakes(self, variant: Variant) -> list[dict[str, Any]]:
+    def known_mistakes(self, variant: Variant) -> list[KnownMistake]:
         return [mistake for key in variant["steps"] for mistake in key["mistakes"]]
 
     def judge(self, variant: Variant, seen: dict[str, Any]) -> Mark:
-        theirs = dict(variant["numbers"])
-        sound: set[str] = set()
+        verdicts = self._verdicts(variant, seen)
+        weights = [step.weight for step in self._steps]
+        pairs = zip(weights, verdicts, strict=True)
+        earned = sum(weight * verdict.credit for weight, verdict in pairs)
+        return self.mark(earned / sum(weights), verdicts)
+
+    def _verdicts(self, variant: Variant, seen: dict[str, Any]) -> list[Verdict]:
+        theirs = dict(variant["numbers"])  # and then each step, as the student has it
+        explained: set[str] = set()  # the steps that are right, or wrong by a known mistake
         verdicts: list[Verdict] = []
         for step, key, name in zip(self._steps, variant["steps"], self.variables, strict=True):
             verdict = judge_step(key, seen.get(name))
-            # Without one sound input, a copied or invented chain would pay.
-            anchored = verdict.value is not None and sound & set(parameters(step.answer))
-            if anchored and verdict.credit < 1 and step.follows(verdict.value, theirs, key):
-                verdict = replace(verdict, credit=1.0, mistake=None, hint=CARRIED)
+            is_wrong = verdict.value is not None and verdict.credit < 1
+            # Carry an error only from an explained step, or an invented chain would earn marks.
+            may_carry = is_wrong and not explained.isdisjoint(parameters(step.answer))
+            if may_carry and step.follows(verdict.value, theirs, key):
+                verdict = _forgiven(verdict, CARRIED)
             elif verdict.mistake and verdict.mistake in (earlier.mistake for earlier in verdicts):
-                verdict = replace(verdict, credit=1.0, mistake=None, hint=REPEATED)
+                verdict = _forgiven(verdict, REPEATED)
             if verdict.credit or verdict.mistake:
-                sound.add(step.name)
+                explained.add(step.name)
             theirs[step.name] = key["value"] if verdict.value is None else verdict.value
             verdicts.append(verdict)
-        earned = sum(s.weight * v.credit for s, v in zip(self._steps, verdicts, strict=True))
-        return self.mark(earned / sum(step.weight for step in self._steps), verdicts)
+        return verdicts
 
-    def _work(self, variant: Variant, mistake: str | None) -> list[Any]:
+    def _on_paper(self, variant: Variant, mistake: str | None) -> list[Any]:
         """Work the steps as on paper, rounding each, and making the mistake at its first chance."""
         known = dict(variant["numbers"])
         for step, key in zip(self._steps, variant["steps"], strict=True):
-            wrong = [made["value"] for made in key["mistakes"] if made["name"] == mistake]
-            value = wrong[0] if wrong else call(step.answer, known)
-            mistake = None if wrong else mistake
+            value = value_of(mistake, key["mistakes"])
+            if value is None:
+                value = call(step.answer, known)
+            else:
+                mistake = None  # it is made only once
             known[step.name] = round(value, _decimals(key)) if isinstance(value, float) else value
         return [known[step.name] for step in self._steps]
 
@@ -174,18 +185,42 @@ class Number(Drawn):
         return "\n".join(f'{name} = "{value}"{self._comment(step)}' for name, value, step in lines)
 
 
-def _takes_zero(key: dict[str, Any]) -> bool:
-    """An answer that is 0 but for the error of floating point is 0."""
-    return not isinstance(key["value"], str) and 1e-12 < abs(key["value"]) <= key["tolerance"]
+def _forgiven(verdict: Verdict, hint: str) -> Verdict:
+    return replace(verdict, credit=1.0, mistake=None, hint=hint)
 
 
-def _decimals(key: dict[str, Any]) -> int:
+def _public_step(key: StepKey) -> dict[str, Any]:
+    options = {"options": key["options"]} if "options" in key else {}
+    return {"label": key["label"], **options, "by_hand": key["by_hand"]}
+
+
+def _clash(key: StepKey) -> str | None:
+    """Which two of the answer and the mistakes are too close to tell apart, if any are."""
+    answer = KnownMistake(name="the answer", hint="", value=key["value"])
+    for one, other in itertools.combinations([answer, *key["mistakes"]], 2):
+        if agrees(one["value"], other["value"], 2 * key["tolerance"]):
+            return f"{other['name']} is too close to {one['name']} in {key['name']!r}"
+    return None
+
+
+def _accepts_zero(key: StepKey) -> bool:
+    """Whether 0 would pass, though it is not the answer."""
+    if isinstance(key["value"], str):
+        return False
+    return FLOAT_ERROR < abs(key["value"]) <= key["tolerance"]
+
+
+def _decimals(key: StepKey) -> int:
     """Three, or as many as a small tolerance needs."""
-    return max(3, math.ceil(-math.log10(key["tolerance"]))) if key["tolerance"] else 3
+    if not key["tolerance"]:
+        return 3
+    return max(3, math.ceil(-math.log10(key["tolerance"])))
 
 
-def _typed(value: Any, key: dict[str, Any]) -> str:
+def _typed(value: Any, key: StepKey) -> str:
+    """The value as a student would type it."""
+    if not isinstance(value, float):
+        return str(value)
     decimals = _decimals(key)
-    return (
-        f"{round(value, decimals) + 0.0:.{decimals}f}" if isinstance(value, float) else str(value)
-    )
+    rounded = round(value, decimals) + 0.0  # the sum turns -0.0 into 0.0
+    return f"{rounded:.{decimals}f}"

@@ -15,7 +15,7 @@ _seen: ContextVar[set[str] | None] = ContextVar("seen", default=None)
 @contextmanager
 def noting_reads(root: Path) -> Iterator[set[Path]]:
     """After the block, the set has the files opened and the folders listed under `root`."""
-    _listen()
+    _install_hook()
     names: set[str] = set()
     found: set[Path] = set()
     token = _seen.set(names)
@@ -36,12 +36,12 @@ def _under(root: Path, path: Path) -> list[Path]:
 
 
 @cache
-def _listen() -> None:
-    """Once, since an audit hook cannot be taken out again."""
-    sys.addaudithook(_hear)
+def _install_hook() -> None:
+    """Cached so that it runs once, since an audit hook cannot be removed."""
+    sys.addaudithook(_note_read)
 
 
-def _hear(event: str, arguments: tuple) -> None:
+def _note_read(event: str, arguments: tuple) -> None:
     if event not in EVENTS or (names := _seen.get()) is None:
         return
     caller = sys._getframe(1).f_globals.get("__name__", "")
@@ -53,7 +53,7 @@ def _hear(event: str, arguments: tuple) -> None:
 
 @contextmanager
 def unnoted() -> Iterator[None]:
-    """For our own look at the course's files."""
+    """Within the block, reads are not noted: they are dtcourse's own, not the author's."""
     token = _seen.set(None)
     try:
         yield

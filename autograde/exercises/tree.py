@@ -7,47 +7,47 @@ from typing import Any
 import pandas as pd
 
 import dtlib
-from autograde.exercises.exercise import Drawn, Numbers, Variant, fill
+from autograde.exercises.exercise import Drawn, fill, value_of
 from autograde.model.marks import NO_ANSWER, Mark
 from dtlesson.reading import Unreadable, is_blank, is_test, outline
+from dtlesson.variants import Kind, Numbers, Variant
 from dtlesson.verdicts import BY_HAND, Verdict, gains_on, judge_hand_tree
 
 WEIGHTS = {"test": 2, "leaf": 1}  # choosing a test is the larger part of the work
+TIE = 1e-9  # gains that differ by less are equal
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Tree(Drawn):
     """The numbers hold `table`, a dict of columns, and `target`. Mistakes make nested dicts."""
 
-    kind = "tree"
+    kind = Kind.TREE
 
     def variant(self, numbers: Numbers) -> Variant:
-        table, target = numbers["table"], numbers["target"]
-        tree = dtlib.id3(pd.DataFrame(table), [name for name in table if name != target], target)
+        tree = dtlib.id3(pd.DataFrame(numbers["table"]), _attributes(numbers), numbers["target"])
         made = [mistake.made_on(numbers) for mistake in self.mistakes]
         working = fill(self.working, numbers | {"tree": tree})
-        return {
-            "numbers": numbers,
-            "prompt": fill(self.prompt, numbers),
-            "tree": tree,
-            "mistakes": [mistake for mistake in made if mistake["value"] not in (None, tree)],
-            "working": f"{working}\n\n```text\n{outline(tree)}```".strip(),
-        }
+        return Variant(
+            numbers=numbers,
+            prompt=fill(self.prompt, numbers),
+            tree=tree,
+            mistakes=[mistake for mistake in made if mistake["value"] not in (None, tree)],
+            working=f"{working}\n\n```text\n{outline(tree)}```".strip(),
+        )
 
     def flaw(self, variant: Variant) -> str | None:
-        table, target = variant["numbers"]["table"], variant["numbers"]["target"]
-        for gains in _contests(variant["tree"], table, target, list(range(len(table[target])))):
-            if any(1e-9 < max(gains) - rival <= 2 * BY_HAND for rival in [*gains, 0]):
-                return "two splits are too close to rank by hand"
+        numbers = variant["numbers"]
+        labels = numbers["table"][numbers["target"]]
+        rows = list(range(len(labels)))
+        if any(map(_is_close_call, _gains_at_tests(variant["tree"], numbers, rows))):
+            return "two splits are too close to rank by hand"
         for mistake in variant["mistakes"]:
-            if (
-                self.judge(variant, {self.variables[0]: mistake["value"]}).mistake
-                != mistake["name"]
-            ):
+            mark = self.judge(variant, {self.variables[0]: mistake["value"]})
+            if mark.mistake != mistake["name"]:
                 return f"{mistake['name']} gives a right tree, or that of another mistake"
         return None
 
-    def public(self, variant: Variant) -> Variant:
+    def public(self, variant: Variant) -> dict[str, Any]:
         return {"prompt": variant["prompt"], "numbers": variant["numbers"]}
 
     def stub(self) -> str:
@@ -57,8 +57,8 @@ class Tree(Drawn):
         return ['answer="""\n\n    """,']
 
     def solved(self, variant: Variant, mistake: str | None = None) -> str:
-        wrong = [made["value"] for made in variant["mistakes"] if made["name"] == mistake]
-        return self._cell(outline(wrong[0] if wrong else variant["tree"]))
+        wrong = value_of(mistake, variant["mistakes"])
+        return self._cell(outline(variant["tree"] if wrong is None else wrong))
 
     def judge(self, variant: Variant, seen: dict[str, Any]) -> Mark:
         given = seen.get(self.variables[0])
@@ -71,8 +71,10 @@ class Tree(Drawn):
         if all(node.credit for node in nodes):
             return self.mark(1, nodes)
         # A tree that stops early has few nodes, so weigh it against the whole one.
-        whole = max(_weight(nodes), _weight(judge_hand_tree(variant, variant["tree"])[1]))
-        return self.mark(_weight([node for node in nodes if node.credit]) / whole, nodes)
+        _, key_nodes = judge_hand_tree(variant, variant["tree"])
+        whole = max(_weight(nodes), _weight(key_nodes))
+        earned = _weight([node for node in nodes if node.credit])
+        return self.mark(earned / whole, nodes)
 
     def _cell(self, text: str) -> str:
         return f'# One line a branch, as in the practice.\n{self.variables[0]} = """\n{text}"""'
@@ -82,12 +84,24 @@ def _weight(nodes: list[Verdict]) -> int:
     return sum(WEIGHTS[node.value] for node in nodes)
 
 
-def _contests(tree: Any, table: dict, target: str, rows: list[int]) -> Iterator[list[float]]:
+def _attributes(numbers: Numbers) -> list[str]:
+    return [name for name in numbers["table"] if name != numbers["target"]]
+
+
+def _gains_at_tests(tree: Any, numbers: Numbers, rows: list[int]) -> Iterator[list[float]]:
     """The gains of all attributes at each test of the tree."""
-    if is_test(tree) and rows:
-        yield list(
-            gains_on(table, rows, [name for name in table if name != target], target).values()
-        )
-        [(name, branches)] = tree.items()
-        for value, child in branches.items():
-            yield from _contests(child, table, target, [r for r in rows if table[name][r] == value])
+    if not (is_test(tree) and rows):
+        return
+    table = numbers["table"]
+    gains = gains_on(table, rows, _attributes(numbers), numbers["target"])
+    yield list(gains.values())
+    [(attribute, branches)] = tree.items()
+    for value, child in branches.items():
+        reaching = [row for row in rows if table[attribute][row] == value]
+        yield from _gains_at_tests(child, numbers, reaching)
+
+
+def _is_close_call(gains: list[float]) -> bool:
+    """Whether the best split only just beats another, or only just beats not splitting."""
+    best = max(gains)
+    return any(TIE < best - gain <= 2 * BY_HAND for gain in [*gains, 0])

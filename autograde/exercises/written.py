@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograde.exercises.exercise import Exercise, Numbers, Text, Variant, fill
+from autograde.exercises.exercise import Exercise, Text, fill
 from autograde.model.marks import NO_ANSWER, Mark, unmarked
+from dtlesson.variants import Kind, Numbers, Variant
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Written(Exercise):
-    kind = "written"
+    kind = Kind.WRITTEN
+    marked_by_person = True
 
     prompt: str
     rubric: Sequence[tuple[float, str]]  # shares, scaled so that they add up to the points
@@ -21,12 +23,12 @@ class Written(Exercise):
 
     def variant(self, numbers: Numbers) -> Variant:
         scale = self.points / sum(share for share, _ in self.rubric)
-        return {
-            "numbers": numbers,
-            "prompt": fill(self.prompt, {}),
-            "rubric": [[round(share * scale, 2), text] for share, text in self.rubric],
-            "working": fill(self.model, {}),
-        }
+        return Variant(
+            numbers=numbers,
+            prompt=fill(self.prompt, {}),
+            rubric=[[round(share * scale, 2), text] for share, text in self.rubric],
+            working=fill(self.model, {}),
+        )
 
     def stub(self) -> str:
         return "*Double-click here and write your answer.*"

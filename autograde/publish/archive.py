@@ -1,6 +1,7 @@
-"""The zip that students receive."""
+"""Writing zips."""
 
 import io
+import stat
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,10 +19,12 @@ def write_archive(path: Path, folder: Path, names: Iterable[str]) -> None:
 
 
 def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """A zip of these names and contents. Scripts in it can be run."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in files:
             info = zipfile.ZipInfo(name)
-            info.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED, 1)
+            mode = 0o755 if data.startswith(b"#!") else 0o644
+            info.external_attr = (stat.S_IFREG | mode) << 16  # where a zip keeps Unix's file mode
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED, compresslevel=1)
     return buffer.getvalue()

@@ -6,19 +6,21 @@ from importlib.util import find_spec
 
 from autograde import STUDENT_PACKAGES
 from autograde.exercises import Function
+from autograde.exercises.function import functions_among
 from autograde.exercises.level import Level, blaming
 from autograde.model.errors import CourseError
 from dtlesson.calls import loaded
 
 
 def check_our_bans(level: Level) -> None:
+    """The quick checks: names in our own packages, and names that are not dotted at all."""
     for exercise, dotted in _bans(level):
         if _library(dotted) in STUDENT_PACKAGES or not re.fullmatch(r"\w+(\.\w+)+", dotted):
             _check(exercise, dotted)
 
 
 def check_bans(level: Level, checked: list[str]) -> tuple[list[str], list[str]]:
-    """Of other libraries. They are slow to import, so a name is not `checked` a second time.
+    """Check the names in other libraries. These are slow to import, so skip those `checked`.
 
     Returns the names that are now checked, and notes on those that could not be.
     """
@@ -36,7 +38,7 @@ def check_bans(level: Level, checked: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _bans(level: Level) -> list[tuple[Function, str]]:
-    functions = [e for e in level.graded.values() if isinstance(e, Function)]
+    functions = functions_among(level.graded.values())
     return [(exercise, dotted) for exercise in functions for dotted in exercise.ready_made]
 
 
@@ -54,6 +56,7 @@ def _check(exercise: Function, dotted: str) -> None:
 
 
 def _are_namesakes(one: str, other: str) -> bool:
+    """Whether these may be one function, in two versions of another library."""
     last_words = {dotted.rpartition(".")[2].lstrip("_") for dotted in (one, other)}
     same_library = _library(one) == _library(other)
     return same_library and len(last_words) == 1 and _library(one) not in STUDENT_PACKAGES

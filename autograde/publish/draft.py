@@ -16,6 +16,7 @@ import autograde
 from autograde.course import Course, write_whole
 from autograde.exercises.level import Level, load
 from autograde.exercises.reads import noting_reads
+from autograde.model.bank import Bank
 from autograde.model.errors import CourseError
 from autograde.publish.bans import check_bans, check_our_bans
 from autograde.publish.notebook import blank_notebook, instructors_copy
@@ -24,7 +25,7 @@ from autograde.publish.variants import build_bank, for_students, numbers_digest
 from autograde.records import notebook_file
 from autograde.records import receipt as receipts
 from autograde.records.cells import TrackedNotebook
-from autograde.records.fingerprints import CLUTTER, files_under, fingerprints
+from autograde.records.fingerprints import CLUTTER, Fingerprints, files_under, fingerprints
 from autograde.records.receipt import Receipt
 
 
@@ -33,7 +34,7 @@ class Draft:
     source: Path
     notebooks: list[TrackedNotebook]
     receipt: Receipt  # so far, with only what it was made from
-    bank: dict[str, Any] = field(default_factory=dict)  # empty for a plain assignment
+    bank: Bank | None = None  # None for a plain assignment
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -42,7 +43,7 @@ class Draft:
 
 
 def draft_of_level(
-    course: Course, name: str, folder: Path, earlier: dict[str, Any], redraw: bool
+    course: Course, name: str, folder: Path, earlier: Bank | None, redraw: bool
 ) -> Draft:
     """`earlier` is the bank whose numbers are kept."""
     seed = secrets.token_hex(32) if redraw else course.secret
@@ -54,17 +55,16 @@ def draft_of_level(
     blank = blank_notebook(level, bank)
     source = _source_in(folder, name)
     _write_companions(source, level, bank)
-    with ThreadPoolExecutor(1) as meanwhile:  # both spend about a second on imports
+    checked = earlier.get("bans_checked", []) if earlier else []
+    # Importing nbgrader and the banned libraries is slow, so it is done during the rehearsal.
+    with ThreadPoolExecutor(1) as meanwhile:
         meanwhile.submit(import_module, "nbgrader")
-        bans = meanwhile.submit(check_bans, level, earlier.get("bans_checked", []))
+        bans = meanwhile.submit(check_bans, level, checked)
         outputs = rehearse(level, bank, blank, source)
     bank["bans_checked"], notes = bans.result()
     notes += [f"{word} is not in lesson.md, so it is left out." for word in level.unplaced]
     write_notebook(source / f"{name}.ipynb", instructors_copy(blank, level, bank))
-    used = [receipts.input_name(course, path) for path in [*read, *level.modules]]
-    inputs = fingerprints(receipts.input_files(course, name, used), at_the_start)
-    # A file that was edited meanwhile must not count as released.
-    inputs |= {file: at_the_start[file] for file in inputs.keys() & at_the_start.keys()}
+    inputs = _inputs(course, name, [*read, *level.modules], at_the_start)
     receipt = Receipt(version=autograde.__version__, inputs=inputs, numbers=numbers_digest(bank))
     return Draft(source, _generate(course, name, source, outputs), receipt, bank, notes)
 
@@ -74,7 +74,8 @@ def draft_of_assignment(course: Course, name: str, folder: Path) -> Draft:
     source = _source_in(folder, name)
     files = files_under(course.folder("source", name), receipts.ignored(course), follow_links=False)
     for file, path in files.items():
-        if file == path.name and path.suffix == ".ipynb" and notebook_file.cells_in(path) is None:
+        is_assigned = file == path.name and path.suffix == ".ipynb"  # not one in a subfolder
+        if is_assigned and notebook_file.cells_in(path) is None:
             raise CourseError(f"{path} is damaged. Mend it, or restore it from your backup.")
         (source / file).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, source / file)
@@ -87,24 +88,33 @@ def write_notebook(path: Path, notebook: dict[str, Any]) -> None:
 
 
 def _source_in(folder: Path, name: str) -> Path:
-    """nbgrader takes a path for a pattern, so the draft's has no wildcards."""
+    """The draft's `source` folder. nbgrader reads its path as a glob, so it has no wildcards."""
     return folder / "source" / re.sub(r"[][*?]", "_", name)
 
 
-def _all_solutions(course: Course) -> dict:
+def _inputs(
+    course: Course, name: str, used: list[Path], at_the_start: Fingerprints
+) -> Fingerprints:
+    """The files as they were at the start, so that an edit made meanwhile counts as unreleased."""
+    names = [receipts.input_name(course, path) for path in used]
+    now = fingerprints(receipts.input_files(course, name, names), at_the_start)
+    return {file: at_the_start.get(file, found) for file, found in now.items()}
+
+
+def _all_solutions(course: Course) -> Fingerprints:
     files = files_under(course.root / "solutions")
     return fingerprints({f"solutions/{name}": path for name, path in files.items()})
 
 
 def _generate(course: Course, name: str, source: Path, outputs: dict) -> list[TrackedNotebook]:
-    """nbgrader takes most of a second to import, so a level does that during its rehearsal."""
+    """Imported here, so that nbgrader can load during a level's rehearsal."""
     from autograde.publish.generate import generate
 
     return generate(course, name, source, outputs)
 
 
-def _write_companions(folder: Path, level: Level, bank: dict) -> None:
-    """All that the notebook needs beside it."""
+def _write_companions(folder: Path, level: Level, bank: Bank) -> None:
+    """Write the files that the notebook needs beside it."""
     unwanted = shutil.ignore_patterns(*CLUTTER)
     for package in autograde.STUDENT_PACKAGES:
         shutil.copytree(autograde.PACKAGES / package, folder / package, ignore=unwanted)

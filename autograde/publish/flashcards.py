@@ -27,7 +27,9 @@ class Card:
 def read_cards(solutions: Path) -> list[Card]:
     text = (solutions / "flashcards.md").read_text(encoding="utf-8")
     return [
-        Card(level, *card) for level, body in _under("##", text) for card in _under("###", body)
+        Card(level, front, back)
+        for level, section in _sections("##", text)
+        for front, back in _sections("###", section)
     ]
 
 
@@ -54,16 +56,19 @@ def anki(solutions: Path) -> str:
     return ANKI_HEADER + file.getvalue()
 
 
-def _under(marks: str, text: str) -> list[tuple[str, str]]:
+def _sections(marks: str, text: str) -> list[tuple[str, str]]:
     """Each heading of this rank, with the text below it."""
     parts = [part.strip() for part in re.split(rf"^{marks} (.+)$", text, flags=re.MULTILINE)]
     return list(zip(parts[1::2], parts[2::2], strict=True))
 
 
 def _html(text: str, opening: str, closing: str) -> str:
+    """Markdown as one line of HTML, with each formula between these delimiters."""
+
     def maths(latex: str, _: Any) -> str:
         return opening + escape(latex.strip(), quote=False) + closing
 
     markdown = MarkdownIt().use(dollarmath_plugin, renderer=maths, double_inline=True)
     html = " ".join(markdown.render(text).split())
-    return html[3:-4] if re.fullmatch(r"<p>((?!<p>).)*</p>", html) else html
+    only_paragraph = re.fullmatch(r"<p>((?:(?!<p>).)*)</p>", html)
+    return only_paragraph[1] if only_paragraph else html

@@ -1,4 +1,4 @@
-"""nbgrader's `generate_assignment`, with two of its steps widened.
+"""nbgrader's `generate_assignment`, with two of its steps extended.
 
 A course's `nbgrader_config.py` names `ClearSolutions` and `SaveCells`, for formgrader's Generate.
 """
@@ -35,7 +35,12 @@ from autograde.records.fingerprints import files_under
 from autograde.records.receipt import archive_path
 
 Outputs = dict[str, list]  # by cell id
-ROLES = {"GradeCell": utils.is_grade, "SolutionCell": utils.is_solution, "TaskCell": utils.is_task}
+# The gradebook's classes of cell, each with nbgrader's test for it.
+CELL_CLASSES = {
+    "GradeCell": utils.is_grade,
+    "SolutionCell": utils.is_solution,
+    "TaskCell": utils.is_task,
+}
 
 
 class ClearSolutions(preprocessors.ClearSolutions):
@@ -49,7 +54,7 @@ class ClearSolutions(preprocessors.ClearSolutions):
 
 
 class SaveCells(preprocessors.SaveCells):
-    """Under stock nbgrader: marks by hand, figures and the zip fare as they do in a release."""
+    """Makes formgrader's Generate keep marks by hand, figures and the zip, as a release does."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         course = Course(Path.cwd())  # a converter works in the course folder
@@ -80,9 +85,9 @@ class NoteCells(preprocessors.NbGraderPreprocessor):
 
 def generate(course: Course, level: str, source: Path, outputs: Outputs) -> list[TrackedNotebook]:
     """From a draft's `source/NAME`, write its `release/NAME`. Returns the gradebook's cells."""
-    said = logging.handlers.BufferingHandler(1000)
+    logged = logging.handlers.BufferingHandler(1000)
     log = logging.Logger("nbgrader", logging.ERROR)
-    log.addHandler(said)
+    log.addHandler(logged)
     config = _draft_config(course, source)
     converter = GenerateAssignment(
         CourseDirectory(config=config), config=config, log=log, force=True, no_database=True
@@ -92,7 +97,7 @@ def generate(course: Course, level: str, source: Path, outputs: Outputs) -> list
     try:
         converter.start()
     except NbGraderException as error:
-        details = [record.getMessage().strip().splitlines()[-1] for record in said.buffer]
+        details = [record.getMessage().strip().splitlines()[-1] for record in logged.buffer]
         causes = "\n".join(details[:2] or [str(error)]).replace(str(source), level)
         raise CourseError(
             f"nbgrader cannot generate {level}:\n{causes}\nMend that. Nothing was released."
@@ -101,7 +106,7 @@ def generate(course: Course, level: str, source: Path, outputs: Outputs) -> list
 
 
 def create_gradebook(course: Course) -> None:
-    """nbgrader makes it elsewhere, since its URL cannot hold every path."""
+    """Have nbgrader make it in a temporary folder, since a URL cannot hold every path."""
     # nbgrader runs `alembic` to stamp a new gradebook, also when our environment is not activated.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     with TemporaryDirectory() as folder, patch.dict(os.environ, PATH=path):
@@ -128,6 +133,7 @@ def _draft_config(course: Course, source: Path) -> Config:
 
 
 def _in_a_draft(step: Any, noted: NoteCells) -> Any:
+    """The preprocessor that a draft runs in place of this one."""
     step = import_item(step) if isinstance(step, str) else step
     if isinstance(step, type) and issubclass(step, preprocessors.SaveCells):
         return noted
@@ -135,17 +141,27 @@ def _in_a_draft(step: Any, noted: NoteCells) -> Any:
 
 
 def _tracked(nb: Any, resources: Any) -> TrackedNotebook:
-    found = []
-    for cell in nb.cells:
-        roles = [role for role, has_it in ROLES.items() if has_it(cell)]
-        locked = utils.is_locked(cell)
-        if roles or locked:
-            labels = cell.metadata.nbgrader
-            points = float(labels.get("points") or 0)
-            about = cell.cell_type, cell.source, labels.get("checksum"), locked, points, roles
-            found.append(TrackedCell(labels.grade_id, *about))
+    found = [cell for cell in map(_tracked_cell, nb.cells) if cell]
     kernelspec = json.dumps(nb.metadata.get("kernelspec", {}))
     return TrackedNotebook(resources["nbgrader"]["notebook"], kernelspec, found)
+
+
+def _tracked_cell(cell: Any) -> TrackedCell | None:
+    """None for a cell that the gradebook does not record."""
+    roles = [name for name, is_one in CELL_CLASSES.items() if is_one(cell)]
+    locked = utils.is_locked(cell)
+    if not (roles or locked):
+        return None
+    labels = cell.metadata.nbgrader
+    return TrackedCell(
+        name=labels.grade_id,
+        cell_type=cell.cell_type,
+        source=cell.source,
+        checksum=labels.get("checksum"),
+        locked=locked,
+        points=float(labels.get("points") or 0),
+        roles=roles,
+    )
 
 
 def _add_outputs(nb: Any, outputs: Outputs) -> None:
@@ -156,7 +172,10 @@ def _add_outputs(nb: Any, outputs: Outputs) -> None:
 
 
 def _released_outputs(course: Course, level: str) -> Outputs:
-    """From the zip, as nbgrader has deleted the released notebook. Without it, `grade` mends."""
+    """Read from the zip, since nbgrader has deleted the released notebook by now.
+
+    If the zip is lost too, there are none, and the next `grade` releases the level again.
+    """
     with suppress(OSError, zipfile.BadZipFile, KeyError):
         text = zipfile.Path(archive_path(course, level), f"{level}/{level}.ipynb").read_bytes()
         return {cell.id: cell.get("outputs", []) for cell in nbformat.reads(text, 4).cells}

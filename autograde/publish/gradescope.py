@@ -10,39 +10,74 @@ from autograde import PACKAGES, STUDENT_PACKAGES
 from autograde.course import Course
 from autograde.intake.downloads import archives
 from autograde.publish.archive import zipped
-from autograde.publish.freshness import release_if_edited
+from autograde.publish.refresh import release_if_edited
 from autograde.records import assignment
 from autograde.records.database import OUR_TABLES
 
-HERE = Path(__file__).resolve().parent
-NEEDED = "course.toml secret.txt roster.json id-decisions.json nbgrader_config.py bank solutions"
+SCRIPTS = Path(__file__).resolve().parent / "templates" / "gradescope"
+COURSE_PARTS = [
+    "course.toml",
+    "secret.txt",
+    "roster.json",
+    "id-decisions.json",
+    "nbgrader_config.py",
+    "bank",
+    "solutions",
+]
+# The shipped lessons, and what upgrades them. Gradescope grades by the course's own `solutions`.
+LEFT_OUT = ("package/autograde/solutions/", "package/autograde/publish/upgrade/")
 PINNED = ["numpy", "pandas", "nbgrader"]  # so that code behaves there as it does here
-PERSONAL = "grade comment submitted_notebook submitted_assignment student"
+PERSONAL_TABLES = ["grade", "comment", "submitted_notebook", "submitted_assignment", "student"]
+Files = dict[str, bytes]  # by their names in the zip
 
 
 def autograder(course: Course, level: str, sandbox: bool) -> bytes:
     """dtcourse's own code, and the course without anybody's work or marks."""
     assignment.maxima(course, level)  # which refuses a level that is not released
     release_if_edited(course, level)
-    parts = [course.root / name for name in NEEDED.split()]
-    parts += [course.folder(step, level) for step in ("source", "release")]
-    folders = {f"course/{path.relative_to(course.root)}/": path for path in parts if path.is_dir()}
-    folders |= {f"package/{name}/": PACKAGES / name for name in ("autograde", *STUDENT_PACKAGES)}
-    folders[""] = HERE / "templates" / "gradescope"
-    files = {top + e.name: e.read() for top in folders for e in archives.listing(folders[top])}
-    files |= {f"course/{path.name}": path.read_bytes() for path in parts if path.is_file()}
-    files[f"course/{course.gradebook.relative_to(course.root)}"] = _empty_gradebook(course)
+    files = _course_files(course, level) | _package_files() | _folder(SCRIPTS, "")
     files["settings.json"] = json.dumps([level, sandbox]).encode()
-    files[".python-version"] = "{}.{}\n".format(*sys.version_info).encode()
-    needs = [line for line in metadata.requires("dtcourse") or [] if "extra ==" not in line]
-    needs += [f"{name}=={metadata.version(name)}" for name in PINNED]
-    return zipped([*files.items(), ("requirements.txt", "\n".join(needs).encode())])
+    files[".python-version"] = f"{sys.version_info.major}.{sys.version_info.minor}\n".encode()
+    files["requirements.txt"] = _requirements().encode()
+    return zipped(files.items())
+
+
+def _course_files(course: Course, level: str) -> Files:
+    paths = [course.root / name for name in COURSE_PARTS]
+    paths += [course.folder(step, level) for step in ("source", "release")]
+    files: Files = {}
+    for path in paths:
+        if path.is_dir():
+            files |= _folder(path, f"course/{path.relative_to(course.root)}/")
+        elif path.is_file():
+            files[f"course/{path.name}"] = path.read_bytes()
+    files[f"course/{course.gradebook.relative_to(course.root)}"] = _empty_gradebook(course)
+    return files
+
+
+def _package_files() -> Files:
+    files: Files = {}
+    for package in ("autograde", *STUDENT_PACKAGES):
+        files |= _folder(PACKAGES / package, f"package/{package}/")
+    return {name: data for name, data in files.items() if not name.startswith(LEFT_OUT)}
+
+
+def _folder(folder: Path, prefix: str) -> Files:
+    return {prefix + file.name: file.read() for file in archives.listing(folder)}
+
+
+def _requirements() -> str:
+    declared = metadata.requires("dtcourse") or []
+    lines = [line for line in declared if "extra ==" not in line]
+    lines += [f"{name}=={metadata.version(name)}" for name in PINNED]
+    return "\n".join(lines)
 
 
 def _empty_gradebook(course: Course) -> bytes:
     copy = sqlite3.connect(":memory:", isolation_level=None)
     copy.deserialize(course.gradebook.read_bytes())
-    copy.executescript("".join(f"DELETE FROM {table};" for table in PERSONAL.split()))
+    for table in PERSONAL_TABLES:
+        copy.execute(f"DELETE FROM {table}")
     for table in OUR_TABLES.keys() - {"dtcourse_timeout"}:
         copy.execute(f"DROP TABLE IF EXISTS {table}")
     copy.execute("VACUUM")  # or deleted rows linger

@@ -1,18 +1,21 @@
 """A level's lesson and exercises as the cells of one notebook."""
 
-import copy
 import hashlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from autograde.exercises import Exercise
-from autograde.exercises.exercise import Variant
 from autograde.exercises.level import MARKER, Level
-from autograde.intake.repair.template import ID_CELL, grade_id
+from autograde.intake.repair.template import grade_id
+from autograde.model.bank import Bank
+from autograde.model.cells import ID_CELL, LOCKED_PREFIX, SET_UP_CELL, SUMMARY_CELL, Part
 from autograde.publish.flashcards import flippable
-from dtlesson.ids import pick
+from dtlesson.ids import ID_VARIABLE, pick
+from dtlesson.variants import Entry, Variant
 
 Cell = dict[str, Any]
+Notebook = dict[str, Any]
+LOCK_TAG = "locked"  # what an author writes on a fence of lesson.md
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 PYTHON = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
 START = """\
@@ -44,7 +47,7 @@ Choose **Run ▸ Run All Cells** once more and read the list below. Then save th
 in just this one file."""
 
 
-def blank_notebook(level: Level, bank: dict) -> dict[str, Any]:
+def blank_notebook(level: Level, bank: Bank) -> Notebook:
     """With empty answers, and with the hidden tests still in."""
     import jupytext
 
@@ -52,100 +55,119 @@ def blank_notebook(level: Level, bank: dict) -> dict[str, Any]:
     for cell in jupytext.reads(level.lesson, fmt="md").cells:
         if cell.cell_type == "markdown":
             cells += _prose(level, bank, cell.source)
-        elif "locked" in cell.metadata.get("tags", []):
-            cells.append(_cell("code", cell.source, f"lesson-{_digest(cell.source)}"))
+        elif LOCK_TAG in cell.metadata.get("tags", []):
+            cells.append(_cell("code", cell.source, LOCKED_PREFIX + _digest(cell.source)))
         else:
             cells.append(_cell(cell.cell_type, cell.source))
-    taken: set[str] = set()
-    for cell in cells:
-        while cell["id"] in taken:  # two cells with the same text
-            cell["id"] = _digest(cell["id"])
-        taken.add(cell["id"])
+    _make_ids_unique(cells)
     metadata = PYTHON | {"dtcourse": {"level": level.name}}
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def answered(
-    notebook: dict,
+    notebook: Notebook,
     level: Level,
-    bank: dict,
+    bank: Bank,
     student: str,
     write: Callable[[Exercise, Variant], str] = lambda exercise, variant: exercise.solved(variant),
-) -> dict[str, Any]:
+) -> Notebook:
     """The notebook as this student would hand it in: perfect, unless `write` says otherwise."""
-    answers = {ID_CELL: f'STUDENT_ID = "{_quoted(student)}"'} | {
-        name: write(exercise, variant_for(bank, name, student))
-        for name, exercise in level.graded.items()
-    }
+    answers = {ID_CELL: _id_line(student)}
+    for name, exercise in level.graded.items():
+        answers[name] = write(exercise, variant_for(bank, name, student))
     cells = [
         cell | {"source": answers.get(grade_id(cell), cell["source"])} for cell in notebook["cells"]
     ]
     return notebook | {"cells": cells}
 
 
-def instructors_copy(blank: dict, level: Level, bank: dict) -> dict[str, Any]:
-    """What goes under `source`: solved, each answer cell remembering its stub."""
-    solved = copy.deepcopy(answered(blank, level, bank, "instructor"))
+def instructors_copy(blank: Notebook, level: Level, bank: Bank) -> Notebook:
+    """What goes under `source`: solved, with each answer cell's stub in its metadata."""
+    solved = answered(blank, level, bank, "instructor")
     for cell, empty in zip(solved["cells"], blank["cells"], strict=True):
         if cell["metadata"].get("nbgrader", {}).get("solution"):
-            cell["metadata"]["dtcourse"] = {"stub": empty["source"]}
+            cell["metadata"] = cell["metadata"] | {"dtcourse": {"stub": empty["source"]}}
     return solved
 
 
-def variant_for(bank: dict, name: str, student: str) -> Variant:
+def variant_for(bank: Bank, name: str, student: str) -> Variant:
     entry = bank["exercises"][name]
     return entry["variants"][pick(bank["salt"], entry, student)]
 
 
-def _prose(level: Level, bank: dict, text: str) -> Iterator[Cell]:
-    *pieces, rest = MARKER.split(text)
-    for before, word, half in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        yield from _markdown(before)
-        if word == "start":
-            yield from _markdown(START)
-            yield _cell("code", 'STUDENT_ID = ""', ID_CELL, solution=True)
-            yield _cell("code", SET_UP.format(name=level.name), "set-up")
-        elif word == "flashcards":
-            yield from _markdown(flippable(level.folder.parent, level.name))
-        elif word == "finish":
-            yield from _markdown(FINISH)
-            yield _cell("code", "lesson.summary()", "summary-question")
-        else:
-            exercise, entry = level.exercises[word], bank["exercises"][word]
-            if half != "graded" and entry["practice"]:
-                yield from _practice(exercise, entry)
-            if half != "practice" and entry["variants"]:
-                yield from _graded(level, exercise, entry)
-    yield from _markdown(rest)
+def _make_ids_unique(cells: list[Cell]) -> None:
+    """An id is a digest of the cell's text, and two cells may have the same text."""
+    taken: set[str] = set()
+    for cell in cells:
+        while cell["id"] in taken:
+            cell["id"] = _digest(cell["id"])
+        taken.add(cell["id"])
 
 
-def _practice(exercise: Exercise, entry: dict) -> Iterator[Cell]:
-    yield from _markdown(f"#### ✏️ Practice: {entry['title']}\n\n{entry['practice'][0]['prompt']}")
-    last = len(entry["practice"]) - 1
-    fresh = "other numbers" if exercise.practice_variants else "another question"
-    lines = [
-        f'"{exercise.id}",',
-        *exercise.practice_fields(),
-        *([f"variant=0,  # {f'1 to {last}' if last > 1 else 1}: {fresh}"] if last else []),
-        "working=False,  # True: show the working",
-    ]
-    yield _cell("code", "lesson.practice(\n" + "".join(f"    {line}\n" for line in lines) + ")")
+def _prose(level: Level, bank: Bank, text: str) -> Iterator[Cell]:
+    """Markdown, with each `{{ ... }}` line replaced by the cells that it stands for."""
+    start = 0
+    for line in MARKER.finditer(text):
+        yield from _markdown(text[start : line.start()])
+        yield from _placed(level, bank, word=line[1], half=line[2])
+        start = line.end()
+    yield from _markdown(text[start:])
 
 
-def _graded(level: Level, exercise: Exercise, entry: dict) -> Iterator[Cell]:
-    name, points = exercise.id, exercise.points
-    heading = f"#### 🎓 Graded: {entry['title']} ({points:g} point{'s' * (points != 1)})"
-    [first, *others], question = entry["variants"], f"{name}-question"
+def _placed(level: Level, bank: Bank, word: str, half: str | None) -> Iterator[Cell]:
+    if word == "start":
+        yield from _markdown(START)
+        yield _cell("code", _id_line(""), ID_CELL, solution=True)
+        yield _cell("code", SET_UP.format(name=level.name), SET_UP_CELL)
+    elif word == "flashcards":
+        yield from _markdown(flippable(level.folder.parent, level.name))
+    elif word == "finish":
+        yield from _markdown(FINISH)
+        yield _cell("code", "lesson.summary()", SUMMARY_CELL)
+    else:
+        exercise = level.exercises[word]
+        entry = bank["exercises"][word]
+        if half != "graded" and entry["practice"]:
+            yield from _practice(exercise, entry)
+        if half != "practice" and entry["variants"]:
+            yield from _question(exercise, entry)
+            yield from _answer(level, exercise)
+
+
+def _practice(exercise: Exercise, entry: Entry) -> Iterator[Cell]:
+    first, *others = entry["practice"]
+    yield from _markdown(f"#### ✏️ Practice: {entry['title']}\n\n{first['prompt']}")
+    lines = [f'"{exercise.id}",', *exercise.practice_fields()]
+    if others:
+        choices = f"1 to {len(others)}" if len(others) > 1 else "1"
+        what = "other numbers" if exercise.practice_variants else "another question"
+        lines.append(f"variant=0,  # {choices}: {what}")
+    lines.append("working=False,  # True: show the working")
+    arguments = "".join(f"    {line}\n" for line in lines)
+    yield _cell("code", f"lesson.practice(\n{arguments})")
+
+
+def _question(exercise: Exercise, entry: Entry) -> Iterator[Cell]:
+    """A question that is the same for everyone is written out. Any other is shown by code."""
+    unit = "point" if exercise.points == 1 else "points"
+    heading = f"#### 🎓 Graded: {entry['title']} ({exercise.points:g} {unit})"
+    name = Part.QUESTION.of(exercise.id)
+    first, *others = entry["variants"]
     if others:
         yield from _markdown(heading)
-        yield _cell("code", f'lesson.ask("{name}")  # run this to see your question', question)
+        yield _cell("code", f'lesson.ask("{exercise.id}")  # run this to see your question', name)
     else:
-        yield _cell("markdown", f"{heading}\n\n{first['prompt']}", question)
-    if exercise.kind == "written":
-        yield _cell("markdown", exercise.stub(), name, solution=True, points=points)
+        yield _cell("markdown", f"{heading}\n\n{first['prompt']}", name)
+
+
+def _answer(level: Level, exercise: Exercise) -> Iterator[Cell]:
+    """The points are on the test cell, or on the answer itself if a person marks it."""
+    if exercise.marked_by_person:
+        yield _cell("markdown", exercise.stub(), exercise.id, solution=True, points=exercise.points)
     else:
-        yield _cell("code", exercise.stub(), name, solution=True)
-        yield _cell("code", TEST.format(level=level.name, id=name), f"{name}-test", points=points)
+        test = TEST.format(level=level.name, id=exercise.id)
+        yield _cell("code", exercise.stub(), exercise.id, solution=True)
+        yield _cell("code", test, Part.TEST.of(exercise.id), points=exercise.points)
 
 
 def _markdown(text: str) -> Iterator[Cell]:
@@ -153,19 +175,41 @@ def _markdown(text: str) -> Iterator[Cell]:
         yield _cell("markdown", text.strip()) | {"metadata": {"editable": False}}
 
 
-def _cell(kind: str, text: str, name: str = "", solution: bool = False, points: float = 0) -> Cell:
+def _cell(
+    cell_type: str, text: str, name: str = "", solution: bool = False, points: float = 0
+) -> Cell:
     """A cell with a name is known to nbgrader, and is locked unless it takes an answer."""
-    cell: Cell = {"cell_type": kind, "id": name or _digest(text), "metadata": {}, "source": text}
-    if name:
-        flags = {"grade": bool(points), "solution": solution, "locked": not solution, "task": False}
-        worth = {"points": points} if points else {}
-        cell["metadata"]["nbgrader"] = {"schema_version": 3, "grade_id": name, **flags, **worth}
-    return cell | ({"outputs": [], "execution_count": None} if kind == "code" else {})
+    metadata = {"nbgrader": _labels(name, solution, points)} if name else {}
+    cell: Cell = {
+        "cell_type": cell_type,
+        "id": name or _digest(text),
+        "metadata": metadata,
+        "source": text,
+    }
+    if cell_type == "code":
+        cell |= {"outputs": [], "execution_count": None}
+    return cell
+
+
+def _labels(name: str, solution: bool, points: float) -> dict[str, Any]:
+    """A cell's metadata in nbgrader's schema."""
+    labels = {
+        "schema_version": 3,
+        "grade_id": name,
+        "grade": bool(points),
+        "solution": solution,
+        "locked": not solution,
+        "task": False,
+    }
+    if points:
+        labels["points"] = points
+    return labels
 
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
-def _quoted(text: str) -> str:
-    return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+def _id_line(student: str) -> str:
+    escaped = student.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'{ID_VARIABLE} = "{escaped}"'

@@ -1,15 +1,17 @@
-"""Trying a level before it is released, on the engine that will grade it."""
+"""Trying a level before it is released, with the code that will grade it."""
 
 from contextlib import closing
 from pathlib import Path
 
-from autograde.exercises import Function
+from autograde.exercises.function import functions_among
 from autograde.exercises.level import Level
 from autograde.intake.repair.handin import HandIn
 from autograde.intake.repair.notebooks import cells_of
 from autograde.intake.repair.steps import repair
 from autograde.intake.repair.template import Template, grade_id
 from autograde.marking.level import LevelMarker
+from autograde.model.bank import Bank
+from autograde.model.cells import Part
 from autograde.model.errors import CourseError
 from autograde.model.limits import Limits
 from autograde.model.marks import Result
@@ -20,7 +22,7 @@ from autograde.sandbox.events import outputs_in
 from autograde.sandbox.worker import Worker
 
 
-def rehearse(level: Level, bank: dict, blank: dict, source: Path) -> dict[str, list]:
+def rehearse(level: Level, bank: Bank, blank: dict, source: Path) -> dict[str, list]:
     """The key must earn every mark, and the lesson must run. Returns its outputs by cell id."""
     marker = LevelMarker(level, bank, source)
     with closing(Worker(Limits(timeout=120), confined=False, cases=hidden_cases(bank))) as worker:
@@ -36,7 +38,8 @@ def rehearse(level: Level, bank: dict, blank: dict, source: Path) -> dict[str, l
 def _check_key(level: Level, result: Result) -> None:
     for name, mark in result.marks.items():
         if mark.score is not None and mark.score < mark.max_score:
-            why = mark.failure or mark.message or [p for p in mark.parts if p["credit"] < 1]
+            wrong_parts = [part for part in mark.parts if part["credit"] < 1]
+            why = mark.failure or mark.message or wrong_parts
             raise CourseError(
                 f"The key fails its own test: {name} earns {mark.score:g} of {mark.max_score:g}. "
                 f"{why}\n{_advice(level, name)} Nothing was released."
@@ -44,17 +47,19 @@ def _check_key(level: Level, result: Result) -> None:
 
 
 def _advice(level: Level, name: str) -> str:
-    exercise = level.graded[name]
-    above = list(level.graded)[: list(level.graded).index(name)]
-    for earlier in exercise.after if isinstance(exercise, Function) else []:
-        if earlier.id not in above:
-            return f"{earlier.id} is not graded above it: place it there, or take it out of after=."
+    names = list(level.graded)
+    above = names[: names.index(name)]
+    for function in functions_among([level.graded[name]]):
+        if misplaced := [earlier.id for earlier in function.after if earlier.id not in above]:
+            return (
+                f"{misplaced[0]} is not graded above it: place it there, or take it out of after=."
+            )
     return f"Mend it under {level.folder.parent}."
 
 
 def _run_lesson(level: Level, worker: Worker, blank: dict, files: dict) -> dict[str, list]:
     code = [cell for cell in blank["cells"] if cell["cell_type"] == "code"]
-    cells = [cell for cell in code if not grade_id(cell).endswith("-test")]
+    cells = [cell for cell in code if not Part.TEST.exercise_in(grade_id(cell))]
     [run] = worker.run([[{"run": cell["source"]} for cell in cells]], files)
     outputs = {cell["id"]: outputs_in(run.saw.get(step)) for step, cell in enumerate(cells)}
     for cell in cells:

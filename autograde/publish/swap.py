@@ -14,9 +14,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from autograde.course import Course, write_whole
+from autograde.model.bank import Bank
 from autograde.publish.archive import write_archive
 from autograde.publish.draft import Draft
-from autograde.publish.freshness import completed
+from autograde.publish.freshness import completed_receipt
 from autograde.records import assignment, bank, cells, unreceipted
 from autograde.records import receipt as receipts
 from autograde.records.fingerprints import (
@@ -28,46 +29,56 @@ from autograde.records.fingerprints import (
     fingerprints,
 )
 
+Staged = dict[Path, Path]  # for each path in the course, where its new version waits
 
-def swap_in(course: Course, level: str, draft: Draft, earlier: dict, forget: bool) -> list[str]:
-    """Returns what the instructor should know. `earlier` is the bank that is replaced."""
-    source = course.folder("source", level)
-    release = course.folder("release", level)
-    archive = receipts.archive_path(course, level)
+
+def swap_in(
+    course: Course, level: str, draft: Draft, earlier: Bank | None, forget_marks: bool
+) -> list[str]:
+    """Returns notes for the instructor. `earlier` is the bank that is replaced."""
     with ExitStack() as stack:
-        staged = {
-            path: stack.enter_context(_staging(path)) for path in _targets(course, level, draft)
-        }
+        targets = _targets(course, level, draft)
+        staged = {path: stack.enter_context(_staging(path)) for path in targets}
         _stage(course, level, draft, staged)
         edited = _edited_folders(course, level, staged, earlier)
-        notes = _record_cells(course, level, draft, forget)
+        notes = _record_cells(course, level, draft, forget_marks)
         notes += [_keep_aside(course, folder) for folder in edited]
-        for folder in (source, release):
-            if folder in staged and folder.exists():
-                folder.rename(staged[folder].parent.with_name("old"))
-        receipt = draft.receipt
-        if draft.bank:  # the numbers are safe before anyone can see them
-            path = bank.path_of(course, level)
-            staged[path].replace(path)
-            generated = fingerprints(files_under(staged[source]))
-            receipt = replace(receipt, bank=fingerprint(path), source=generated)
-        staged[release].replace(release)
-        staged[archive].replace(archive)
-        receipts.save(course, level, completed(course, level, receipt, earlier))
-        if draft.bank:
-            staged[source].replace(source)
+        _move_into_place(course, level, draft, staged, earlier)
     return notes
 
 
+def _move_into_place(
+    course: Course, level: str, draft: Draft, staged: Staged, earlier: Bank | None
+) -> None:
+    source = course.folder("source", level)
+    release = course.folder("release", level)
+    archive = receipts.archive_path(course, level)
+    for folder in (source, release):
+        if folder in staged and folder.exists():
+            folder.rename(staged[folder].parent.with_name("old"))  # deleted with the staging folder
+    receipt = draft.receipt
+    if draft.bank:  # first, so that the numbers are safe before anyone can see them
+        path = bank.path_of(course, level)
+        staged[path].replace(path)
+        generated = fingerprints(files_under(staged[source]))
+        receipt = replace(receipt, bank=fingerprint(path), source=generated)
+    staged[release].replace(release)
+    staged[archive].replace(archive)
+    receipts.save(course, level, completed_receipt(course, level, receipt, earlier))
+    if draft.bank:  # last, or the old receipt would take the new source for a person's edit
+        staged[source].replace(source)
+
+
 def _targets(course: Course, level: str, draft: Draft) -> list[Path]:
-    of_any = [course.folder("release", level), receipts.archive_path(course, level)]
-    of_a_level = [course.folder("source", level), bank.path_of(course, level)]
-    return of_any + of_a_level if draft.bank else of_any
+    targets = [course.folder("release", level), receipts.archive_path(course, level)]
+    if draft.bank:
+        targets += [course.folder("source", level), bank.path_of(course, level)]
+    return targets
 
 
 @contextmanager
 def _staging(target: Path) -> Iterator[Path]:
-    """A hidden place on the target's own disk. It is cleared, also of what a killed run left."""
+    """A hidden path beside the target, so that a rename moves it. Any leftovers are deleted."""
     folder = target.with_name(f".{target.name}.draft")
     parent_is_new = not target.parent.exists()
     shutil.rmtree(folder, ignore_errors=True)
@@ -80,7 +91,7 @@ def _staging(target: Path) -> Iterator[Path]:
             target.parent.rmdir()
 
 
-def _stage(course: Course, level: str, draft: Draft, staged: dict[Path, Path]) -> None:
+def _stage(course: Course, level: str, draft: Draft, staged: Staged) -> None:
     shutil.copytree(draft.release, staged[course.folder("release", level)])
     archive = staged[receipts.archive_path(course, level)]
     write_archive(archive, draft.release, files_under(draft.release, ignored=()))
@@ -89,24 +100,22 @@ def _stage(course: Course, level: str, draft: Draft, staged: dict[Path, Path]) -
         write_whole(staged[bank.path_of(course, level)], json.dumps(draft.bank), mode=0o600)
 
 
-def _record_cells(course: Course, level: str, draft: Draft, forget: bool) -> list[str]:
+def _record_cells(course: Course, level: str, draft: Draft, forget_marks: bool) -> list[str]:
     from autograde.publish.generate import create_gradebook
 
     if not assignment.has_tables(course):
         create_gradebook(course)
-    return cells.record(course, level, draft.notebooks, forget)
+    return cells.record(course, level, draft.notebooks, forget_marks)
 
 
-def _edited_folders(
-    course: Course, level: str, staged: dict[Path, Path], earlier: dict
-) -> list[Path]:
-    """The generated folders that hold something of a person's own."""
+def _edited_folders(course: Course, level: str, staged: Staged, earlier: Bank | None) -> list[Path]:
+    """The generated folders that a person has edited."""
     receipt = receipts.load(course, level)
     source = course.folder("source", level)
     generated: dict[Path, Fingerprints] = {}
     if receipt:
         generated = {source: receipt.source, course.folder("release", level): receipt.release}
-    elif not unreceipted.generated_notebook_is_intact(course, level, earlier):
+    elif not (earlier and unreceipted.generated_notebook_is_intact(course, level, earlier)):
         generated = {source: {}}
     return [
         folder
@@ -117,10 +126,11 @@ def _edited_folders(
 
 def _has_own_work(folder: Path, known: Fingerprints, new: Path) -> bool:
     """Whether a file is neither as it was generated last time, nor as it is generated now."""
-    return any(
-        found.text != known.get(name, ABSENT).text and found.text != fingerprint(new / name).text
-        for name, found in fingerprints(files_under(folder, CLUTTER), known).items()
-    )
+    for name, found in fingerprints(files_under(folder, CLUTTER), known).items():
+        has_changed = found.text != known.get(name, ABSENT).text
+        if has_changed and found.text != fingerprint(new / name).text:
+            return True
+    return False
 
 
 def _keep_aside(course: Course, folder: Path) -> str:

@@ -1,8 +1,11 @@
 """A release follows its source, and a refused or broken one leaves the course whole."""
 
 import errno
+import io
 import json
 import shutil
+import subprocess
+import sys
 import tarfile
 import zipfile
 from pathlib import Path
@@ -16,8 +19,10 @@ from small_course import TESTS, everything, hand_in_lab, write_lab
 from traitlets.config import Config
 
 import autograde
-from autograde.course import Course
-from autograde.publish.freshness import out_of_step, release_if_edited
+from autograde.course import Course, write_whole
+from autograde.publish import gradescope
+from autograde.publish.freshness import out_of_step
+from autograde.publish.refresh import release_if_edited
 from autograde.records import assignment, bank, gradebook
 from autograde.records.key import key_digest
 
@@ -313,11 +318,39 @@ def test_another_version_releases_a_level_again(small, monkeypatch):
     assert key_digest(small, "small") == key
 
 
+def test_a_level_that_was_not_edited_is_checked_without_slow_imports(small):
+    script = (
+        "import pathlib, sys\n"
+        "from autograde.course import Course\n"
+        "from autograde.publish.refresh import release_if_edited\n"
+        "assert release_if_edited(Course(pathlib.Path(sys.argv[1])), 'small') == []\n"
+        "print(*sys.modules)"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", script, small.root], text=True).split()
+    assert not {"nbgrader", "nbformat", "numpy", "pandas"} & set(modules)
+
+
+def test_gradescope_gets_the_courses_lessons_but_not_the_shipped_ones(fresh, tmp_path, monkeypatch):
+    wanted = ["autograde/course.py", "dtlesson/lesson.py", "dtlib/tree.py"]
+    unwanted = ["autograde/solutions/draws.py", "autograde/publish/upgrade/base.zip"]
+    for name in wanted + unwanted:
+        write_whole(tmp_path / "installed" / name, "")
+    monkeypatch.setattr(gradescope, "PACKAGES", tmp_path / "installed")
+    data = gradescope.autograder(fresh, "small", sandbox=True)
+    names = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    assert "course/solutions/small/exercises.py" in names
+    assert {name for name in names if name.startswith("package/")} == {
+        f"package/{name}" for name in wanted
+    }
+
+
 @pytest.fixture
-def midterm(tmp_path):
+def midterm(tmp_path, dtcourse):
     with tarfile.open(STORED) as archive:
         archive.extractall(tmp_path, filter="data")
-    return Course(tmp_path / "midterm")
+    course = Course(tmp_path / "midterm")
+    dtcourse(course, "status")  # the first command migrates the folder
+    return course
 
 
 def test_a_course_of_format_1_keeps_its_keys_and_numbers(midterm):
