@@ -9,7 +9,6 @@ from autograde.exercises.level import MARKER, Level
 from autograde.intake.repair.template import grade_id
 from autograde.model.bank import Bank
 from autograde.model.cells import ID_CELL, LOCKED_PREFIX, SET_UP_CELL, SUMMARY_CELL, Part
-from autograde.publish.flashcards import flippable
 from dtlesson.ids import ID_VARIABLE, pick
 from dtlesson.variants import Entry, Variant
 
@@ -120,6 +119,8 @@ def _placed(level: Level, bank: Bank, word: str, half: str | None) -> Iterator[C
         yield _cell("code", _id_line(""), ID_CELL, solution=True)
         yield _cell("code", SET_UP.format(name=level.name), SET_UP_CELL)
     elif word == "flashcards":
+        from autograde.publish.flashcards import flippable  # slow, and `key` needs none
+
         yield from _markdown(flippable(level.folder.parent, level.name))
     elif word == "finish":
         yield from _markdown(FINISH)

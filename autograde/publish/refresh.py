@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 import autograde
 from autograde.course import Course
-from autograde.publish.archive import write_archive
 from autograde.publish.freshness import completed_receipt, out_of_step
 from autograde.records import assignment
 from autograde.records import receipt as receipts
@@ -46,6 +45,8 @@ def _zip_is_intact(course: Course, level: str) -> bool:
 
 def _zip_again(course: Course, level: str) -> None:
     """Zip a release that is in step. One by stock nbgrader gets a receipt, to show later edits."""
+    from autograde.publish.archive import write_archive
+
     folder = course.folder("release", level)
     archive = receipts.archive_path(course, level)
     if receipt := receipts.load(course, level):
