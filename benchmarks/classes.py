@@ -16,6 +16,7 @@ from autograde.intake.repair.template import grade_id
 from autograde.publish.release import release
 from autograde.publish.start import create
 from autograde.simulation import Simulator
+from dtlesson.variants import Kind
 
 SCRIPTS = Path(sys.executable).parent
 ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
@@ -50,9 +51,10 @@ def in_own_style(notebook: dict, student: str) -> dict:
     """With functions drawn from the model-written solutions, right and wrong, in their styles."""
     random = Random(student)
     for cell in notebook["cells"]:
-        name = grade_id(cell).removeprefix("code-").replace("-", "_")
+        name = grade_id(cell).removeprefix(f"{Kind.CODE}-").replace("-", "_")
         verdict = "right" if random.random() < 0.7 else "wrong"
-        if pool := [s["code"] for s in STYLES if (s["function"], s["verdict"]) == (name, verdict)]:
+        pool = [s["code"] for s in STYLES if s["function"] == name and s["verdict"] == verdict]
+        if pool:
             cell["source"] = random.choice(pool)
     return notebook
 
@@ -66,10 +68,15 @@ def with_class(empty: Course, level: str, size: int, name: str) -> Course:
         if simulator:
             habit = "partly-wrong" if number % 5 else "perfect"
             simulator.hand_in(student, in_own_style(simulator.notebook(student, habit), student))
-            continue
-        for path in EXAMPLE.glob(f"submitted/{['hacker', 'bitdiddle'][number % 2]}/ps1/*.ipynb"):
-            notebook = json.loads(path.read_bytes())
-            own = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-            notebook["cells"].append(own | {"source": f"name = {student!r}"})
-            write_whole(course.folder("submitted", student, level, path.name), json.dumps(notebook))
+        else:
+            hand_in_example(course, student, "bitdiddle" if number % 2 else "hacker")
     return course
+
+
+def hand_in_example(course: Course, student: str, author: str) -> None:
+    """The work of one of nbgrader's example students, with a cell that makes it unique."""
+    for path in EXAMPLE.glob(f"submitted/{author}/{PLAIN}/*.ipynb"):
+        notebook = json.loads(path.read_bytes())
+        own = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        notebook["cells"].append(own | {"source": f"name = {student!r}"})
+        write_whole(course.folder("submitted", student, PLAIN, path.name), json.dumps(notebook))

@@ -26,7 +26,8 @@ PAIRS = [
 
 def grade_with_peak(course: Course) -> tuple[float, float]:
     """Seconds, and the most MiB that the command and all its processes held at once."""
-    started, peak = time.perf_counter(), 0
+    peak = 0
+    started = time.perf_counter()
     run = psutil.Popen(
         [SCRIPTS / "dtcourse", "grade", LEVEL], cwd=course.root, stdout=subprocess.DEVNULL
     )
@@ -47,29 +48,37 @@ def practice_check(course: Course) -> float:
         return min(timeit.repeat(check, number=1, repeat=5))
 
 
+def print_growth(empty: Course) -> None:
+    print("| Students | `grade` | Peak memory | Nothing changed | `feedback` |")
+    print("|--:|--:|--:|--:|--:|")
+    for size in (CLASS // 10 or 1, CLASS, CLASS * 10):
+        course = with_class(empty, LEVEL, size, str(size))
+        took, peak = grade_with_peak(course)
+        again = seconds(course.root, "dtcourse", "grade", LEVEL)
+        pages = seconds(course.root, "dtcourse", "feedback", LEVEL)
+        print(f"| {size:,} | {took:.1f} s | {peak:.0f} MiB | {again:.2f} s | {pages:.2f} s |")
+
+
+def print_pairs(root: Path) -> None:
+    print("\n| `dtcourse` | Time | `nbgrader` | Time |\n|---|--:|---|--:|")
+    for ours, theirs in PAIRS:
+        left = best_of_three(root, "dtcourse", ours)
+        right = best_of_three(root, "nbgrader", theirs)
+        print(f"| {left} | {right} |")
+
+
+def best_of_three(root: Path, program: str, command: str) -> str:
+    """Two cells of the table: the command's name, and its time."""
+    name, _, _ = command.partition(f" {LEVEL}")
+    took = min(seconds(root, program, *command.split()) for _ in range(3))
+    return f"`{name}` | {took:.2f} s"
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         empty = released(Path(folder, "empty"), LEVEL)
-        print(
-            "| Students | `grade` | Peak memory | Nothing changed | `feedback` |",
-            "|--:" * 5 + "|",
-            sep="\n",
-        )
-        for size in (CLASS // 10 or 1, CLASS, CLASS * 10):
-            course = with_class(empty, LEVEL, size, str(size))
-            took, peak = grade_with_peak(course)
-            again, pages = (
-                seconds(course.root, "dtcourse", c, LEVEL) for c in ("grade", "feedback")
-            )
-            print(f"| {size:,} | {took:.1f} s | {peak:.0f} MiB | {again:.2f} s | {pages:.2f} s |")
-        print("\n| `dtcourse` | Time | `nbgrader` | Time |\n|---|--:|---|--:|")
-        for ours, theirs in PAIRS:
-            mine, stock = (
-                min(seconds(Path(folder, str(CLASS)), program, *words.split()) for _ in range(3))
-                for program, words in [("dtcourse", ours), ("nbgrader", theirs)]
-            )
-            names = [words.split(f" {LEVEL}")[0] for words in (ours, theirs)]
-            print(f"| `{names[0]}` | {mine:.2f} s | `{names[1]}` | {stock:.2f} s |")
+        print_growth(empty)
+        print_pairs(Path(folder, str(CLASS)))
         print(f"\nThe first practice check of a notebook: {practice_check(empty) * 1000:.1f} ms.")
 
 

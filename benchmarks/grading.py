@@ -18,6 +18,7 @@ from classes import CLASS, PLAIN, released, seconds, with_class
 
 from autograde.course import Course
 from autograde.intake.repair.template import grade_id
+from autograde.model.cells import Part
 from autograde.records import bank
 from dtlesson.values import unpack
 
@@ -25,20 +26,21 @@ LEVELS = ["1-recognition", "2-application", "3-analysis", "4-synthesis", "5-mast
 SAMPLE = min(CLASS, 11)
 
 
-def stock(empty: Course, level: str) -> list[float]:
+def stock_seconds(empty: Course, level: str) -> tuple[float, float]:
     """Estimated seconds to grade the class, and to write its feedback."""
-    times = []
-    for size in (1, SAMPLE):
-        root = with_class(empty, level, size, f"stock-{size}").root
-        times.append(
-            [seconds(root, "nbgrader", c, level) for c in ("autograde", "generate_feedback")]
-        )
-    return [
-        one + (some - one) / (SAMPLE - 1) * (CLASS - 1) for one, some in zip(*times, strict=True)
-    ]
+    one = with_class(empty, level, 1, "stock-one")
+    sample = with_class(empty, level, SAMPLE, "stock-sample")
+
+    def estimate(command: str) -> float:
+        for_one = seconds(one.root, "nbgrader", command, level)
+        for_sample = seconds(sample.root, "nbgrader", command, level)
+        per_student = (for_sample - for_one) / (SAMPLE - 1)
+        return for_one + per_student * (CLASS - 1)
+
+    return estimate("autograde"), estimate("generate_feedback")
 
 
-def run_bare(job: tuple[list[Path], dict]) -> None:
+def run_bare(job: tuple[list[Path], dict | None]) -> None:
     """The students' own code and the hidden calls: no process, confinement, judging or record."""
     paths, functions = job
     sys.stdout = sys.stderr = io.StringIO()
@@ -46,7 +48,7 @@ def run_bare(job: tuple[list[Path], dict]) -> None:
         namespace: dict = {}
         for cell in json.loads(path.read_bytes())["cells"]:
             name = grade_id(cell)
-            skipped = name.endswith(("-test", "-question")) if functions is not None else False
+            skipped = functions is not None and name.endswith((Part.TEST, Part.QUESTION))
             if cell["cell_type"] == "code" and name and not skipped:
                 with contextlib.suppress(Exception):
                     exec("".join(cell["source"]), namespace)
@@ -56,10 +58,18 @@ def run_bare(job: tuple[list[Path], dict]) -> None:
                     namespace[name](*unpack(case))
 
 
+def hidden_calls(course: Course, level: str) -> dict[str, list] | None:
+    """The hidden inputs, by the function's name. None for a plain assignment."""
+    keys = bank.find(course, level)
+    if not keys:
+        return None
+    cases = bank.hidden_cases(keys)
+    return {keys["exercises"][name]["variables"][0]: cases[name] for name in cases}
+
+
 def bare(course: Course, level: str) -> float:
-    keys, cores = bank.load(course, level), len(os.sched_getaffinity(0))
-    cases = bank.hidden_cases(keys).items()
-    functions = {keys["exercises"][n]["variables"][0]: c for n, c in cases} if keys else None
+    functions = hidden_calls(course, level)
+    cores = len(os.sched_getaffinity(0))
     paths = sorted(course.folder("submitted").rglob("*.ipynb"))
     with (
         contextlib.chdir(course.folder("source", level)),
@@ -78,10 +88,10 @@ def main(levels: list[str]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             empty = released(Path(folder, "empty"), level)
             course = with_class(empty, level, CLASS, "ours")
-            grade, again, feedback = (
-                seconds(course.root, "dtcourse", c, level) for c in ("grade", "grade", "feedback")
-            )
-            theirs, their_feedback = stock(empty, level)
+            grade = seconds(course.root, "dtcourse", "grade", level)
+            again = seconds(course.root, "dtcourse", "grade", level)
+            feedback = seconds(course.root, "dtcourse", "feedback", level)
+            theirs, their_feedback = stock_seconds(empty, level)
             print(
                 f"| {level} | {grade:.1f} s | {theirs:.0f} s | {theirs / grade:.0f}× "
                 f"| {bare(course, level):.1f} s | {again:.2f} s | {feedback:.2f} s "

@@ -28,7 +28,8 @@ def write_tests(folder: Path) -> None:
     for cell in json.loads((EXAMPLE / "source/ps1/problem1.ipynb").read_bytes())["cells"]:
         flags = cell["metadata"].get("nbgrader", {})
         if flags.get("grade") and not flags["solution"]:
-            name, code = flags["grade_id"], "".join(cell["source"])
+            name = flags["grade_id"]
+            code = "".join(cell["source"])
             text = TEST.format(name=name, points=flags["points"], code=code)
             (folder / "tests" / f"{name}.py").write_text(text)
 
@@ -37,7 +38,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         course = with_class(released(Path(name, "empty"), PLAIN), PLAIN, CLASS, "ours")
         ours = seconds(course.root, "dtcourse", "grade", PLAIN)
-        write_tests(folder := Path(name, "otter"))
+        folder = Path(name, "otter")
+        write_tests(folder)
         seconds(folder, "otter", "generate", "--no-requirements", "--no-environment")
         notebooks = sorted(course.folder("submitted").rglob("problem1.ipynb"))[:SAMPLE]
 

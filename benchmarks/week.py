@@ -15,7 +15,9 @@ from autograde.publish.release import release
 from autograde.publish.start import create
 from autograde.simulation import Simulator
 
-LEVEL, SMALL, LARGE = "2-application", CLASS, CLASS * 10
+LEVEL = "2-application"
+SMALL = CLASS
+LARGE = CLASS * 10
 QUESTION = """
 from autograde.exercises import Written
 why = Written("written-why", points=2, prompt="Why?", rubric=[(1, "Says why.")], model="Because.")
@@ -45,7 +47,10 @@ def with_a_written_question(root: Path) -> Course:
 
 
 def notebooks(course: Course) -> list[str]:
-    simulator, random, texts = Simulator(course, LEVEL), Random(0), []
+    """The text of each student's notebook, with a written answer of their own."""
+    simulator = Simulator(course, LEVEL)
+    random = Random(0)
+    texts = []
     words = [f"word{number}" for number in range(300)]
     for number in range(LARGE):
         notebook = simulator.notebook(f"s{number:04}", "partly-wrong" if number % 5 else "perfect")
@@ -63,12 +68,17 @@ def with_download(empty: Course, size: int, texts: list[str]) -> Course:
     return Course(root)
 
 
+def fill_in_sheet(course: Course) -> None:
+    path = course.root / "marking" / LEVEL / "written-why.xlsx"
+    book = load_workbook(path)
+    for row in book.worksheets[0].iter_rows(min_row=7):
+        row[2].value = 1
+    book.save(path)
+
+
 def timed(course: Course, command: str) -> float:
     if command.startswith("marks"):
-        book = load_workbook(path := course.root / "marking" / LEVEL / "written-why.xlsx")
-        for row in book.worksheets[0].iter_rows(min_row=7):
-            row[2].value = 1
-        book.save(path)
+        fill_in_sheet(course)
     return seconds(course.root, "dtcourse", *command.split())
 
 

@@ -18,14 +18,17 @@ def roster(course: Course, file: Path | None, drop_others: bool) -> None:
     from autograde.intake.rosters.enrolling import enrol
     from autograde.records.roster import everyone
 
-    course.levels or course.level("")  # which refuses a folder that is not a course
+    if not course.levels:
+        course.level("")  # raises the error that says that this is not a course folder
     if file:
         say(enrol(course, file, drop_others))
     elif drop_others:
         raise click.UsageError("--drop-others needs FILE, the list of the students who stay.")
     else:
-        students = everyone(course).values()
-        rows = ([s.id, s.name, *s.aliases, "dropped" if s.dropped else ""] for s in students)
+        rows = [
+            [student.id, student.name, *student.aliases, "dropped" if student.dropped else ""]
+            for student in everyone(course).values()
+        ]
         say(*("\t".join(map(printable, row)) for row in rows))
 
 
@@ -56,5 +59,6 @@ def collect(
     elif not path.exists():
         raise click.UsageError(f"The download {str(path)!r} does not exist. Check the path.")
     else:
-        chosen = dict(pair.rpartition("=")[::2] for pair in assign)
+        pairs = (text.rpartition("=") for text in assign)
+        chosen = {sender: student for sender, _, student in pairs}
         say(*collecting.collect(course, level, path, worksheet, chosen))

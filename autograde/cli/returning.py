@@ -1,7 +1,6 @@
 """Commands that give feedback and grades back."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -9,7 +8,18 @@ from autograde.cli.display import progress_bar, say
 from autograde.cli.group import level_argument, main, out_option
 from autograde.course import Course, write_whole
 
-FORMATS = ["json", "csv", "canvas", "moodle", "blackboard", "brightspace"]
+
+class FormatChoice(click.Choice):
+    """The names in `reports/formats.py`, imported only when asked for, so that help is instant."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @property
+    def choices(self) -> list[str]:  # type: ignore[override]
+        from autograde.reports.formats import FORMATS
+
+        return list(map(str, FORMATS))
 
 
 @main.command()
@@ -18,6 +28,7 @@ FORMATS = ["json", "csv", "canvas", "moodle", "blackboard", "brightspace"]
 @click.pass_obj
 def feedback(course: Course, level: str, solutions: bool) -> None:
     """Write one page for each student, under feedback/."""
+    from autograde.model.lms import Lms
     from autograde.reports.feedback import write_feedback
     from autograde.reports.lms_tables import GRADES_FIRST
 
@@ -33,7 +44,7 @@ def feedback(course: Course, level: str, solutions: bool) -> None:
         say(f"Pages removed, of dropped students or withdrawn work: {', '.join(made.removed)}.")
     if made.pack:
         say(f"Upload to the LMS: {made.pack.path}")
-    if made.pack and made.pack.lms == "moodle":
+    if made.pack and made.pack.lms == Lms.MOODLE:
         say(GRADES_FIRST)
     if made.unreached:
         say(f"No upload to reply to, so send them their page: {', '.join(made.unreached)}.")
@@ -41,19 +52,28 @@ def feedback(course: Course, level: str, solutions: bool) -> None:
 
 @main.command()
 @click.argument("level")
-@click.option("--format", "form", type=click.Choice(FORMATS), default="csv", show_default=True)
+@click.option("--format", "form", type=FormatChoice(), default="csv", show_default=True)
 @click.option("--column", default="", help="The assignment's name in the LMS. It is remembered.")
 @click.option("--points", type=float, metavar="N", help="The assignment's points in the LMS.")
 @click.option("--missing-as-zero", "zeros", is_flag=True, help="Give 0 for work not handed in.")
 @out_option
 @click.pass_obj
-def export(course: Course, level: str, column: str, out: Path | None, **how: Any) -> None:
+def export(
+    course: Course,
+    level: str,
+    form: str,
+    column: str,
+    points: float | None,
+    zeros: bool,
+    out: Path | None,
+) -> None:
     """Write a level's grades, or with `total` the course's."""
     from autograde.records import columns, grades
     from autograde.reports import exports
 
-    level = level if level == grades.TOTAL else course.level(level)
-    made = exports.export(course, level, column=column, **how)
+    if level != grades.TOTAL:
+        level = course.level(level)
+    made = exports.export(course, level, form, column, zeros, points)
     if out:
         write_whole(out, made.text)
     else:

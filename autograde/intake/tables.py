@@ -7,7 +7,6 @@ import unicodedata
 import zipfile
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ Rows = dict[int, dict[str, str]]  # the row's number in the file -> folded headi
 
 
 def decode(data: bytes) -> str:
-    from bs4 import UnicodeDammit
+    from bs4 import UnicodeDammit  # slow to import
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
@@ -32,7 +31,9 @@ class Table:
     def by_heading(self) -> Rows:
         # Reversed, so that the first of two columns with one heading counts.
         keys = [key_of(heading) for heading in reversed(self.headings)]
-        return {n: dict(zip(keys, reversed(row), strict=True)) for n, row in self.rows.items()}
+        return {
+            number: dict(zip(keys, reversed(row), strict=True)) for number, row in self.rows.items()
+        }
 
 
 def key_of(heading: str) -> str:
@@ -52,20 +53,25 @@ def table(path: Path, keys: list[str], others: Collection[str] = ()) -> Table:
     tops = [n for n, row in enumerate(grid) if any(key_of(cell) in keys for cell in row)]
     if not tops:
         raise CourseError(f"{path} has no column headed {keys[0]!r} on its first sheet. Add one.")
-    top = max(tops, key=lambda n: _likeness_to_header(grid[n], {*keys, *others}))
+    known = {*keys, *others}
+    top = max(tops, key=lambda place: _likeness_to_header(grid[place], known))
     header = grid[top]
     rows = {}
     for number, row in enumerate(grid[top + 1 :], top + 2):
         if any(row[len(header) :]):
             raise CourseError(f"{path}, row {number} has more cells than headings. Add quotes.")
-        cells = [cell for _, cell in zip_longest(header, row[: len(header)], fillvalue="")]
+        cells = _padded(row[: len(header)], len(header))
         if any(cells) and cells != header:
             rows[number] = cells
     return Table(header, rows)
 
 
+def _padded(row: list[str], width: int) -> list[str]:
+    return row + [""] * (width - len(row))
+
+
 def _likeness_to_header(row: list[str], known: set[str]) -> tuple[int, bool]:
-    """A title or a student may have a heading's word too. Of equal rows, the first is taken."""
+    """Rank a row by its known headings, as a title or a student's name may be one of them too."""
     holds_data = any("@" in cell or cell.isdigit() for cell in row)
     return len(known.intersection(map(key_of, row))), not holds_data
 
@@ -73,7 +79,8 @@ def _likeness_to_header(row: list[str], known: set[str]) -> tuple[int, bool]:
 def _grid(path: Path, keys: list[str]) -> list[list[str]]:
     try:
         parts = zipfile.ZipFile(path).infolist() if zipfile.is_zipfile(path) else []
-        if max(path.stat().st_size, sum(part.file_size for part in parts)) > MOST_BYTES:
+        unpacked_size = sum(part.file_size for part in parts)
+        if max(path.stat().st_size, unpacked_size) > MOST_BYTES:
             raise ValueError(f"it holds over {MOST_BYTES >> 20} MB")
         grid = _workbook(path) if parts else _separated(decode(path.read_bytes()), keys)
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
@@ -82,11 +89,18 @@ def _grid(path: Path, keys: list[str]) -> list[list[str]]:
 
 
 def _separated(text: str, keys: list[str]) -> list[list[str]]:
-    """The separator is the first that brings out one of the headings."""
-    cuts = ((mark, line.split(mark)) for line in text.splitlines() for mark in ",;\t")
-    separator = next((mark for mark, cells in cuts if {*map(key_of, cells)} & {*keys}), ",")
     lines = io.StringIO(text, newline=None)
+    separator = _separator(text, keys)
     return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+
+
+def _separator(text: str, keys: list[str]) -> str:
+    """The first that splits one of the headings off a line."""
+    for line in text.splitlines():
+        for separator in ",;\t":
+            if any(key_of(cell) in keys for cell in line.split(separator)):
+                return separator
+    return ","
 
 
 def _workbook(path: Path) -> list[list[str]]:
@@ -97,7 +111,7 @@ def _workbook(path: Path) -> list[list[str]]:
     sheet.reset_dimensions()  # formatting alone can stretch a sheet to a million rows
     grid = [[_shown(cell) for cell in row] for row in sheet.iter_rows()]
     width = max(map(len, grid), default=0)
-    return [row and row + [""] * (width - len(row)) for row in grid]
+    return [_padded(row, width) if row else [] for row in grid]
 
 
 def _shown(cell: Any) -> str:
@@ -109,7 +123,9 @@ def _shown(cell: Any) -> str:
     if cell.data_type != "n":
         return str(cell.value)  # a date comes out whole, and so is never taken for a number
     if "%" in cell.number_format:
-        scales = "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format)  # a quoted sign does not
-        return f"{cell.value * 100 if scales else cell.value:.15g}%"
+        # A per cent sign multiplies by 100, unless the format has it in quotes.
+        unquoted = re.sub(r'"[^"]*"|\\.', "", cell.number_format)
+        value = cell.value * 100 if "%" in unquoted else cell.value
+        return f"{value:.15g}%"
     digits = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
     return f"{cell.value:.15g}".zfill(digits)

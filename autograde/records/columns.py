@@ -1,15 +1,14 @@
 """Which column of the LMS's gradebook a level goes into, and who is excused in it."""
 
-import re
 from dataclasses import dataclass
 
 from autograde.course import Course
 from autograde.model.errors import CourseError
+from autograde.model.lms import Lms, is_heading_of, title_in
 from autograde.records import downloads, stored
 from autograde.records.roster import Student, folded
 
 CHOICES = "lms-columns.json"  # for each level, what `export --column` last named
-AFTER_TITLE = r" ?(\(\d+\)$|\[Total Pts.*|Points Grade.*)"  # in Canvas, Blackboard and Brightspace
 
 
 @dataclass(frozen=True)
@@ -62,18 +61,20 @@ def choose(course: Course, level: str, named: str) -> None:
         stored.write(course.root / CHOICES, _choices(course) | {level: named})
 
 
-def title_in(heading: str) -> str:
-    return re.sub(AFTER_TITLE, "", heading)
-
-
 def _choices(course: Course) -> dict[str, str]:
     return stored.read(course.root / CHOICES, dict[str, str], {})
 
 
 def _fitting(headings: dict[str, str], title: str) -> dict[str, str]:
+    """The headings that `title` names, each with its points."""
     if title in headings:
         return {title: headings[title]}
     wanted = {folded(title)}
-    if "[Total Pts" in title or "Points Grade" in title:  # it held points, which may have changed
+    # Canvas's ending tells namesakes apart. The others hold points, which may have changed.
+    if not is_heading_of(Lms.CANVAS, title):
         wanted.add(folded(title_in(title)))
-    return {h: p for h, p in headings.items() if wanted & {folded(h), folded(title_in(h))}}
+    return {
+        heading: points
+        for heading, points in headings.items()
+        if folded(heading) in wanted or folded(title_in(heading)) in wanted
+    }

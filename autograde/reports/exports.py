@@ -1,25 +1,21 @@
-"""Grades as JSON, as a spreadsheet, or as the file that an LMS imports."""
+"""Export grades in one of the formats of `formats.py`, with what the instructor should know."""
 
-import csv
-import io
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
-from autograde.model.spreadsheets import inert
 from autograde.records import assignment, gradebook, grades, pages
 from autograde.records.grades import TOTAL, Grade
 from autograde.reports import lms_tables
 from autograde.reports.causes import for_staff
+from autograde.reports.formats import FORMATS, Listing, status_in_words
+from autograde.reports.lms_tables import LmsFormat, Request, named
 
-HEADINGS = ["student", "name", "status", "score", "max_score", "late_percent", "flags"]
 DRAFTS = 'a draft; under [drafts] in course.toml, set the level to "count" or "missing"'
 
 
@@ -32,81 +28,57 @@ class Export:
 def export(
     course: Course, level: str, form: str, column: str, zeros: bool, points: float | None
 ) -> Export:
-    _check_points(points, form)
+    """`form` is a key of FORMATS. With `zeros`, work that was not handed in scores 0."""
+    chosen = FORMATS[form]
+    _check_points(points, chosen)
     if level == TOTAL:
         maxima = grades.counted(course)
         given = grades.totals(course, maxima, zeros, column)
-        notes = [f"The total counts {', '.join(maxima)}."]
+        notes = [f"The total counts {', '.join(maxima)}.", *_earlier_version(course, list(maxima))]
     else:
         maxima = assignment.maxima(course, level)
         results = grades.marked(course, level)
         given = grades.of(course, level, results, zeros, column)
-        notes = list(_stale_pages(course, level, results))
-    notes += _earlier_version(course, list(maxima) if level == TOTAL else [level])
-    notes = [*_remarks(given), *notes]
-    if form == "json":
-        return Export(json.dumps(list(map(_entry, given)), indent=1) + "\n", notes)
-    if form == "csv":
-        text = _csv([[*HEADINGS, *maxima], *map(_row, given)])
-        return Export(text, [*_unknown(given, "have an empty grade"), *notes])
-    table = lms_tables.table(course, level, form, given, sum(maxima.values()), column, points)
-    text = _csv(table.rows, csv.QUOTE_ALL if form == "blackboard" else csv.QUOTE_MINIMAL)
-    return Export(text, [*table.notes, *_unknown(given, "are left out"), *notes])
+        notes = [*_stale_pages(course, level, results), *_earlier_version(course, [level])]
+    if isinstance(chosen, Listing):
+        made = _listing(chosen, given, list(maxima))
+    else:
+        made = _for_lms(course, chosen, Request(level, given, sum(maxima.values()), column, points))
+    return Export(made.text, [*made.notes, *_remarks(given), *notes])
 
 
-def _check_points(points: float | None, form: str) -> None:
+def _listing(form: Listing, given: list[Grade], parts: list[str]) -> Export:
+    notes = list(_unknown(given, "have an empty grade")) if form.omits_unknown_grades else []
+    return Export(form.write(given, parts), notes)
+
+
+def _for_lms(course: Course, form: LmsFormat, request: Request) -> Export:
+    table = lms_tables.table(course, form, request)
+    notes = [*table.notes, *_unknown(request.grades, "are left out")]
+    return Export(lms_tables.as_csv(table.rows, form.quoting), notes)
+
+
+def _check_points(points: float | None, form: Listing | LmsFormat) -> None:
     if points is None:
         return
     if not 0 < points < 1e9:
         raise CourseError(f"--points is {points:g}. Give a positive number.")
-    if form not in lms_tables.KEYS:
+    if isinstance(form, Listing):
         raise CourseError("--points is for an LMS's column. Add --format with your LMS's name.")
-
-
-def _entry(grade: Grade) -> dict[str, Any]:
-    entry = {
-        "student": grade.student.id,
-        "name": grade.student.name,
-        "status": grade.status,
-        "flags": grade.flags,
-        "score": grade.score,
-        "max_score": grade.max_score,
-        "late_percent": grade.lateness.percent,
-        "pending": grade.pending,
-        "exercises": {name: vars(part) for name, part in grade.parts.items()},
-    }
-    return entry | {"excused": grade.excused_from} if grade.excused_from else entry
-
-
-def _row(grade: Grade) -> list[Any]:
-    who = [grade.student.id, grade.student.name]
-    overall = [_standing(grade), grade.final, grade.max_score, grade.lateness.percent]
-    parts = [Status.EXCUSED if n in grade.excused_from else p.final for n, p in grade.parts.items()]
-    return [*who, *overall, " ".join(grade.flags), *parts]
-
-
-def _standing(grade: Grade) -> str:
-    return "pending" if grade.status == Status.GRADED and grade.pending else grade.status
-
-
-def _csv(rows: list[list[Any]], quoting: Any = csv.QUOTE_MINIMAL) -> str:
-    cells = ([f"{c:.10g}" if isinstance(c, float) else inert(c) for c in row] for row in rows)
-    csv.writer(text := io.StringIO(), quoting=quoting).writerows(cells)
-    return text.getvalue()
 
 
 def _unknown(given: list[Grade], fate: str) -> Iterator[str]:
     """How many have no grade to give, and then who, by cause."""
     unknown = [grade for grade in given if grade.final is None]
-    if counts := Counter(map(_standing, unknown)):
-        standings = ", ".join(f"{count} {standing}" for standing, count in sorted(counts.items()))
-        yield f"{len(unknown)} of {len(given)} students {fate}: {standings}."
+    if counts := Counter(map(status_in_words, unknown)):
+        statuses = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
+        yield f"{len(unknown)} of {len(given)} students {fate}: {statuses}."
     by_reason: dict[str, list[Grade]] = {}
     for grade in unknown:
         for reason in _reasons(grade):
             by_reason.setdefault(reason, []).append(grade)
     for reason, theirs in sorted(by_reason.items()):
-        yield f"  {reason}: {lms_tables.named(theirs)}"
+        yield f"  {reason}: {named(theirs)}"
 
 
 def _reasons(grade: Grade) -> list[str]:
@@ -129,7 +101,7 @@ def _remarks(given: list[Grade]) -> Iterator[str]:
     if unjudged := sum(grade.lateness.unjudged for grade in graded):
         yield f"Taken as on time, for lack of a due date or a time of hand-in: {unjudged} students."
     if scaled := [grade for grade in graded if grade.excused_from]:
-        yield f"Excused from a level, so the others are scaled up: {lms_tables.named(scaled)}."
+        yield f"Excused from a level, so the others are scaled up: {named(scaled)}."
 
 
 def _earlier_version(course: Course, levels: list[str]) -> Iterator[str]:
@@ -139,7 +111,9 @@ def _earlier_version(course: Course, levels: list[str]) -> Iterator[str]:
 
 
 def _stale_pages(course: Course, level: str, results: list[Result]) -> Iterator[str]:
-    if pages.written(course, level) and (stale := pages.stale(course, level, results)):
+    if not pages.written(course, level):
+        return
+    if stale := pages.stale(course, level, results):
         yield (
             f"The feedback of {len(stale)} students is stale. "
             f"Run `{command('feedback', level)}` before you return it."

@@ -11,7 +11,7 @@ from autograde.model.errors import CourseError
 from autograde.publish.notebook import answered, variant_for
 from autograde.records import bank, gradebook, roster
 from autograde.records.submissions import submissions
-from autograde.reports.pages import render
+from autograde.reports.rendering import render
 
 
 @dataclass(frozen=True)

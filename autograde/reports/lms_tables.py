@@ -1,35 +1,30 @@
-"""The table that an LMS imports. It has a row only where we know the grade.
+"""The table that an LMS imports. What differs between LMSs is in `formats.py`.
 
-An LMS may post an empty cell over the grade or the excusal that it holds.
+A student has a row only if their grade is known, because an LMS may post an empty cell over the
+grade or the excusal that it holds.
 """
 
+import csv
+import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograde.course import Course
-from autograde.intake.rosters.columns import column as column_of
 from autograde.model.errors import CourseError
+from autograde.model.lms import Lms, is_heading_of
+from autograde.model.spreadsheets import inert
 from autograde.records import columns, downloads
 from autograde.records.grades import TOTAL, Grade
 from autograde.records.roster import Student, folded
 
-KEYS = {  # the headings that say whose row it is
-    "canvas": ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"],
-    "moodle": ["Full name", "ID number", "Username", "Email address"],
-    "blackboard": ["Username", "Student ID"],
-    "brightspace": ["OrgDefinedId", "Username"],
-}
-WORKSHEET_KEYS = ["Identifier", "Full name", "Email address", "Last modified (grade)"]
-# These put grades into the assignment of the same title, whatever its points are. Each is given
-# with the column that tells that a roster came from it.
-MATCH_BY_TITLE = {"canvas": "canvasid", "brightspace": "orgdefinedid"}
 GRADES_FIRST = (
     "In Moodle, upload the grades first and the feedback zip after them: "
     "once it has the zip, Moodle skips those students' grades as outdated."
 )
-Cells = dict[str, str]  # by folded heading
+Cells = dict[str, str]  # one student's, by folded heading
+Rows = list[list[Any]]
 
 
 @dataclass(frozen=True)
@@ -41,82 +36,126 @@ class Target:
     notes: list[str] = field(default_factory=list)
 
 
+def login_of(student: Student) -> str:
+    return student.columns.get("sisloginid") or student.columns.get("username", "")
+
+
+def roster_cells(course: Course, students: list[Student]) -> list[Cells]:
+    """The roster's own cells. The course's ID stands in for a username that it lacks."""
+    return [{"username": login_of(student) or student.id} | student.columns for student in students]
+
+
+@dataclass(frozen=True)
+class LmsFormat:
+    """One LMS's import file: the columns that say whose row it is, then a column of grades."""
+
+    lms: Lms
+    keys: list[str]  # the headings of the columns that say whose row it is
+    cells: Callable[[Course, list[Student]], list[Cells]] = roster_cells  # what goes under them
+    heading: Callable[[Target], str] = lambda target: target.heading  # of the column of grades
+    frame: Callable[[Rows, Target], Rows] = lambda rows, target: rows  # adds fixed rows or columns
+    quoting: Any = csv.QUOTE_MINIMAL
+    refuses_empty_keys: bool = False  # then a key that anyone lacks is left out, or else the last
+    heading_states_points: bool = False  # then a new column's title need not
+    matches_by_title: bool = False  # it fills an assignment of that title, whatever its points
+    roster_column: str = ""  # a folded heading that shows that the roster came from this LMS
+    worksheet_keys: list[str] | None = None  # if an assignment's grades go into its own worksheet
+
+
+@dataclass(frozen=True)
+class Request:
+    """The grades to export, and what the instructor said of their column."""
+
+    level: str
+    grades: list[Grade]
+    most: float  # full marks in the course, which are scaled to the column's points
+    column: str  # from --column
+    points: float | None  # from --points
+
+    @property
+    def students(self) -> list[Student]:
+        return [grade.student for grade in self.grades]
+
+    @property
+    def known(self) -> list[Grade]:
+        return [grade for grade in self.grades if grade.final is not None]
+
+
 @dataclass(frozen=True)
 class Table:
-    rows: list[list[Any]]
+    rows: Rows
     notes: list[str]
 
 
-def table(
-    course: Course,
-    level: str,
-    lms: str,
-    given: list[Grade],
-    most: float,
-    column: str,
-    points: float | None,
-) -> Table:
-    """Scaled from `most` to the LMS's own maximum, which `points` states if it is given."""
-    students = [grade.student for grade in given]
-    known = [grade for grade in given if grade.final is not None]
-    if lms == "moodle" and (worksheet := _worksheet(course, level, students)):
-        return _filled_worksheet(worksheet, known, most, points)
-    target = _target(
-        _of_lms(columns.find(course, level, column), lms), level, lms, students, most, points
-    )
-    senders = _canvas_senders(course) if lms == "canvas" else set()
-    cells = {student.id: _cells(student, lms, senders) for student in students}
-    filled = _filled(_keys(lms, students), cells, known, most, target)
-    return Table(_framed(filled.rows, lms, target), filled.notes)
+def table(course: Course, form: LmsFormat, request: Request) -> Table:
+    if form.worksheet_keys and (worksheet := _worksheet(course, request)):
+        return _filled_worksheet(course, form, request, worksheet)
+    target = _target(course, form, request)
+    target = replace(target, heading=form.heading(target))
+    known = request.known
+    cells = form.cells(course, [grade.student for grade in known])
+    filled = _filled(_keys(form, request.students), cells, known, request.most, target)
+    return Table(form.frame(filled.rows, target), filled.notes)
 
 
-def named(given: list[Grade]) -> str:
-    students = (grade.student for grade in given)
+def as_csv(rows: Rows, quoting: Any = csv.QUOTE_MINIMAL) -> str:
+    text = io.StringIO()
+    csv.writer(text, quoting=quoting).writerows(map(_csv_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _csv_cell(value: Any) -> Any:
+    return f"{value:.10g}" if isinstance(value, float) else inert(value)
+
+
+def named(grades: Iterable[Grade]) -> str:
+    students = (grade.student for grade in grades)
     return "; ".join(f"{s.name} ({s.id})" if s.name else s.id for s in students)
 
 
 def _filled(
-    keys: list[str], cells: dict[str, Cells], known: list[Grade], most: float, target: Target
+    keys: list[str], cells: list[Cells], grades: list[Grade], most: float, target: Target
 ) -> Table:
-    rows: list[list[Any]] = [[*keys, target.heading]]
-    wanted = list(map(folded, keys))
-    for grade in known:
+    """`cells` and `grades` have one item for each row."""
+    rows: Rows = [[*keys, target.heading]]
+    folded_keys = list(map(folded, keys))
+    for own, grade in zip(cells, grades, strict=True):
+        who = [own.get(key, "") for key in folded_keys]
         scaled = round((grade.final or 0) * target.out_of / (most or 1), 2)
-        who = [cells[grade.student.id].get(key, "") for key in wanted]
         rows.append([*who, min(scaled, target.out_of)])
     notes = [f"The grades are in the column {target.heading!r}, out of {target.out_of:g}."]
-    if above := [grade for grade in known if round((grade.final or 0) - most, 4) > 0]:
+    if above := [grade for grade in grades if round((grade.final or 0) - most, 4) > 0]:
         notes.append(f"Given the maximum; add their extra credit in the LMS: {named(above)}.")
     return Table(rows, [*notes, *target.notes])
 
 
-def _framed(rows: list[list[Any]], lms: str, target: Target) -> list[list[Any]]:
-    head, *body = rows
-    if lms == "canvas":
-        return [head, ["Points Possible", "", "", "", "", target.out_of], *body]
-    if lms == "brightspace":
-        return [[*head, "End-of-Line Indicator"], *([*row, "#"] for row in body)]
-    return rows
+def _keys(form: LmsFormat, students: list[Student]) -> list[str]:
+    if not form.refuses_empty_keys:
+        return form.keys
+    complete = [key for key in form.keys if all(folded(key) in s.columns for s in students)]
+    return complete or form.keys[-1:]
 
 
-def _worksheet(course: Course, level: str, students: list[Student]) -> dict[str, Cells]:
-    """Moodle's rows for this assignment. A total has none: it goes in through the gradebook."""
-    if level == TOTAL:
+def _worksheet(course: Course, request: Request) -> dict[str, Cells]:
+    """The worksheet's rows, by student. A total has none: it goes in through the gradebook."""
+    if request.level == TOTAL:
         return {}
-    in_roster = {s.id: s.columns for s in students if "identifier" in s.columns}
-    return downloads.load(course, level).worksheet or in_roster
+    in_roster = {s.id: s.columns for s in request.students if "identifier" in s.columns}
+    return downloads.load(course, request.level).worksheet or in_roster
 
 
 def _filled_worksheet(
-    worksheet: dict[str, Cells], known: list[Grade], most: float, points: float | None
+    course: Course, form: LmsFormat, request: Request, worksheet: dict[str, Cells]
 ) -> Table:
-    listed = [grade for grade in known if grade.student.id in worksheet]
-    rows = [worksheet[grade.student.id] for grade in listed] or list(worksheet.values())
-    target = _worksheet_target(rows[0], points)
-    cells = {g.student.id: _cells(g.student, "moodle") | worksheet[g.student.id] for g in listed}
-    filled = _filled(WORKSHEET_KEYS, cells, listed, most, target)
+    listed = [grade for grade in request.known if grade.student.id in worksheet]
+    unlisted = [grade for grade in request.known if grade.student.id not in worksheet]
+    students = [grade.student for grade in listed]
+    rows = [worksheet[student.id] for student in students]
+    target = _worksheet_target(rows[0] if rows else next(iter(worksheet.values())), request.points)
+    cells = [own | row for own, row in zip(form.cells(course, students), rows, strict=True)]
+    filled = _filled(form.worksheet_keys or [], cells, listed, request.most, target)
     notes = [*filled.notes, GRADES_FIRST]
-    if unlisted := [grade for grade in known if grade.student.id not in worksheet]:
+    if unlisted:
         notes.append(f"Left out, because the worksheet does not list them: {named(unlisted)}.")
     return Table(filled.rows, notes)
 
@@ -124,47 +163,41 @@ def _filled_worksheet(
 def _worksheet_target(row: Cells, points: float | None) -> Target:
     """On a scale, the worksheet has the scale's labels in place of a maximum."""
     spelt = row.get("maximumgrade", "")
-    if "scale" in row or any(map(str.isalpha, spelt)) or not (spelt or points):
+    has_labels = "scale" in row or any(map(str.isalpha, spelt))
+    if has_labels or not (spelt or points):
         raise CourseError(
             "The worksheet has no maximum grade: the assignment is graded on a scale, and Moodle "
             "would skip numbers. Set its grade type to Point, then collect with a fresh worksheet."
         )
-    return _stated("Grade", spelt, points)
+    return _existing("Grade", spelt, points)
 
 
-def _of_lms(found: columns.Column, lms: str) -> columns.Column:
-    """Rosters of several LMSs may each have brought a column of this title."""
-    own = {h: points for h, points in found.fitting.items() if (c := column_of(h)) and c.lms == lms}
+def _target(course: Course, form: LmsFormat, request: Request) -> Target:
+    column = _column(course, form.lms, request)
+    if heading := column.heading():
+        return _existing(heading, column.fitting[heading], request.points)
+    title = column.title or request.level
+    if request.points or form.heading_states_points:
+        return Target(title, request.points or request.most)
+    is_their_roster = any(form.roster_column in student.columns for student in request.students)
+    if form.matches_by_title and (column.title or is_their_roster):
+        raise _unknown_points(f"The roster has no column for {title}")
+    # No assignment has this title yet, and whoever imports it sees what it is out of.
+    return Target(f"{title} (out of {request.most:g})", request.most)
+
+
+def _column(course: Course, lms: Lms, request: Request) -> columns.Column:
+    """If rosters of several LMSs each brought a column of this title, this LMS's counts."""
+    found = columns.find(course, request.level, request.column)
+    own = {text: points for text, points in found.fitting.items() if is_heading_of(lms, text)}
     return columns.Column(found.title, own or found.fitting)
 
 
-def _target(
-    column: columns.Column,
-    level: str,
-    lms: str,
-    students: list[Student],
-    most: float,
-    points: float | None,
-) -> Target:
-    if heading := column.heading():
-        target = _stated(heading, column.fitting[heading], points)
-    elif points or lms == "blackboard":
-        target = Target(column.title or level, points or most)
-    elif lms in MATCH_BY_TITLE and (column.title or _came_from(lms, students)):
-        raise _unknown_points(f"The roster has no column for {column.title or level}")
-    else:  # no assignment has this title yet, and whoever imports it sees what it is out of
-        target = Target(f"{column.title or level} (out of {most:g})", most)
-    return Target(_spelt(target, lms), target.out_of, target.notes)
-
-
-def _came_from(lms: str, students: list[Student]) -> bool:
-    return any(MATCH_BY_TITLE[lms] in student.columns for student in students)
-
-
-def _stated(heading: str, spelt: str, points: float | None) -> Target:
-    """The instructor's word is newer than the LMS's file."""
+def _existing(heading: str, spelt: str, points: float | None) -> Target:
+    """`points` overrides the points that the LMS's file `spelt`, as that file may be old."""
     stated = _number(spelt)
-    if not (out_of := points or stated):
+    out_of = points or stated
+    if not out_of:
         raise _unknown_points(f"The column {heading!r} has {spelt!r} for its points")
     if stated and stated != out_of:
         return Target(heading, out_of, [f"The LMS's file had that column out of {stated:g}."])
@@ -180,50 +213,11 @@ def _unknown_points(cause: str) -> CourseError:
 
 
 def _number(spelt: str) -> float | None:
-    """`1,000.00` or `1.000,00`, by the LMS's locale. A bare `1.000` could be either: None."""
+    """Read `1,000.00` or `1.000,00`. None for a bare `1.000`, which could be 1 or 1000."""
     digits = re.sub(r"[\s'’]", "", spelt)
-    parts = re.fullmatch(r"(\d+(?:[.,]\d{3})*?)(?:[.,](\d+))?", digits)
-    if not parts or re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*", digits):
+    parts = re.fullmatch(r"(?P<whole>\d+(?:[.,]\d{3})*?)(?:[.,](?P<decimals>\d+))?", digits)
+    is_ambiguous = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*", digits)
+    if not parts or is_ambiguous:
         return None
-    return float(f"{re.sub('[.,]', '', parts[1])}.{parts[2] or 0}")
-
-
-def _spelt(target: Target, lms: str) -> str:
-    if lms == "brightspace":
-        return f"{columns.title_in(target.heading)} Points Grade"
-    if lms == "blackboard" and "|" not in target.heading:
-        return f"{target.heading} [Total Pts: {target.out_of:g} Score]"
-    return target.heading
-
-
-def _keys(lms: str, students: list[Student]) -> list[str]:
-    if lms != "brightspace":
-        return KEYS[lms]
-    # Brightspace wants no empty key.
-    filled = [key for key in KEYS[lms] if all(folded(key) in s.columns for s in students)]
-    return filled or ["Username"]
-
-
-def _canvas_senders(course: Course) -> set[str]:
-    """Without a roster, a student's ID is the one in the name of their Canvas file."""
-
-    def senders(download: downloads.Download) -> Iterator[str]:
-        for student, reply in download.replies.items():
-            if download.lms == "canvas" and re.findall(r"_(\d+)(?=_\d+_)", reply)[:1] == [student]:
-                yield student
-
-    return {s for level in course.levels for s in senders(downloads.load(course, level))}
-
-
-def _cells(student: Student, lms: str, canvas_senders: set[str] | None = None) -> Cells:
-    """The course's ID stands in for one that the roster did not have."""
-    cells = {"student": student.name, "fullname": student.name, "emailaddress": student.email}
-    login = student.columns.get("sisloginid") or student.columns.get("username", "")
-    # Canvas matches ID first, so any number there but its own would name somebody else.
-    sent_as = student.id if student.id in (canvas_senders or ()) else ""
-    canvas_id = student.columns.get("canvasid", sent_as)
-    cells["idnumber"] = student.id
-    cells["sisuserid"] = "" if canvas_id else student.id
-    cells["sisloginid"] = login
-    cells["username"] = login or ("" if lms == "moodle" else student.id)
-    return cells | student.columns | {"id": canvas_id}
+    whole = re.sub("[.,]", "", parts["whole"])
+    return float(f"{whole}.{parts['decimals'] or 0}")

@@ -24,7 +24,9 @@ def notice(sentences: list[str], kind: str) -> bytes:
     lines = ["".join(filter(str.isprintable, sentence)) for sentence in sentences]
     if kind in PICTURES:
         return _picture(lines, kind)
-    return _word(lines) if kind == "docx" else "\n".join([*lines, ""]).encode()
+    if kind == "docx":
+        return _word(lines)
+    return "\n".join([*lines, ""]).encode()
 
 
 def _picture(lines: list[str], kind: str) -> bytes:
@@ -34,15 +36,17 @@ def _picture(lines: list[str], kind: str) -> bytes:
     text = "\n\n".join(textwrap.fill(line, 80) for line in lines)
     figure.text(0.05, 0.92, text, va="top", parse_math=False)
     about = {"metadata": {"Subject": " ".join(lines)}} if kind == "pdf" else {}
-    with warnings.catch_warnings(action="ignore"):  # of letters in a file name that the font lacks
-        figure.savefig(buffer := io.BytesIO(), format=kind, **about)  # type: ignore[arg-type]
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # the font may lack letters of a file's name
+        figure.savefig(buffer, format=kind, **about)  # type: ignore[arg-type]
     return buffer.getvalue()
 
 
 def _word(lines: list[str]) -> bytes:
     body = "".join(f"<p><r><t>{escape(line)}</t></r></p>" for line in lines)
     text = f'<document xmlns="{OPEN_XML}/wordprocessingml/2006/main"><body>{body}</body></document>'
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as document:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as document:
         document.writestr("[Content_Types].xml", WORD_TYPES)
         document.writestr("_rels/.rels", WORD_LINKS)
         document.writestr("word/document.xml", text)

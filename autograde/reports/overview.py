@@ -1,17 +1,69 @@
 """The class report: how a level went, what to reteach, and who needs attention."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.course import Course, write_whole
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Result
-from autograde.model.names import Status
+from autograde.model.names import Flag, Status
 from autograde.records import assignment, bank, grades, roster
-from autograde.reports import pages, pairs
+from autograde.records.grades import Grade
+from autograde.reports import similarity
 from autograde.reports.causes import for_staff
+from autograde.reports.rendering import render
+
+BANDS = 10  # of the histogram
+LOW_SHARE = 0.5  # of the marks: a student below it needs attention, and an exercise is hard
+EASY_SHARE = 0.9  # an exercise above it cannot be expected to discriminate
+LOW_DISCRIMINATION = 0.1
+Exercises = dict[str, list[str]]  # by student
+
+
+@dataclass(frozen=True)
+class ExerciseRow:
+    name: str
+    pending: int
+    mean: float | None  # as a share of its points
+    discrimination: float | None  # its correlation with the rest of each student's score
+
+    @property
+    def remark(self) -> str:
+        if self.pending:
+            return f"{self.pending} pending"
+        if self.mean is None or self.mean >= EASY_SHARE:
+            return ""
+        if self.mean < LOW_SHARE:
+            return "hard"
+        is_weak = self.discrimination is not None and self.discrimination < LOW_DISCRIMINATION
+        return "check the wording" if is_weak else ""
+
+
+@dataclass(frozen=True)
+class MistakeRow:
+    name: str
+    students: int
+    exercises: Counter[str]  # how many made it in each
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The students who need attention, by reason."""
+
+    missing: list[str]
+    unreadable: list[str]
+    low: list[str]
+    flagged: list[str]
+    late: list[str]
+    drafts: list[str]
+    excused: list[str]
+
+    @property
+    def are_empty(self) -> bool:
+        return not any(vars(self).values())
 
 
 def report(course: Course, level: str, out: Path) -> None:
@@ -21,39 +73,62 @@ def report(course: Course, level: str, out: Path) -> None:
     if not graded:
         collect = command("collect", level, "DOWNLOAD.zip")
         raise CourseError(f"Nothing is graded for {level}. Run `{collect}`, then `grade`.")
-    about = bank.find(course, level) or {}
-    exercises = about.get("exercises", {})
+    released = bank.find(course, level)
+    entries = released["exercises"] if released else {}
     students = roster.everyone(course)
     shares = _shares(graded)
-    page = pages.render(
+    # Work that does not count, such as an excused student's, may still have been copied.
+    comparable = [result for result in results if result.status == Status.GRADED]
+    page = render(
         "report.html",
-        title=about.get("title", level),
-        about=exercises,
-        hints=about.get("hints", {}),
+        title=released["title"] if released else level,
+        entries=entries,
+        hints=released["hints"] if released else {},
         students=students,
         results={result.student: result for result in results},
         graded=graded,
         grades=given,
-        with_status=lambda status: [s for s, grade in given.items() if grade.status == status],
-        with_flag=lambda flag: [s for s, grade in given.items() if flag in grade.flags],
+        groups=_groups(given, graded, shares),
+        waiting=sum(grade.pending for grade in given.values()),
         shares=shares,
         median=statistics.median(shares.values() or [0]),
-        bands=Counter(min(int(share * 10 + 1e-9), 9) for share in shares.values()),
+        bands=Counter(map(_band, shares.values())),
         pending=_pending(graded),
         details=_details,
         exercises=[_exercise(name, graded) for name in assignment.maxima(course, level)],
         mistakes=_mistakes(graded),
-        findings=pairs.findings(
-            [result for result in results if result.status == Status.GRADED],
-            exercises,
-            roster.by_any_id(students.values()),
-        ),
+        findings=similarity.findings(comparable, entries, roster.by_any_id(students.values())),
+        Likeness=similarity.Likeness,
     )
     write_whole(out, page)
 
 
+def _groups(given: dict[str, Grade], graded: list[Result], shares: dict[str, float]) -> Groups:
+    def with_status(status: Status) -> list[str]:
+        return [student for student, grade in given.items() if grade.status == status]
+
+    def with_flag(flag: Flag) -> list[str]:
+        return [student for student, grade in given.items() if flag in grade.flags]
+
+    low = [student for student, share in shares.items() if share < LOW_SHARE]
+    return Groups(
+        missing=with_status(Status.MISSING),
+        unreadable=with_status(Status.UNREADABLE),
+        low=sorted(low, key=shares.__getitem__),
+        flagged=[result.student for result in graded if result.flags],
+        late=with_flag(Flag.LATE),
+        drafts=with_flag(Flag.DRAFT),
+        excused=with_status(Status.EXCUSED),
+    )
+
+
+def _band(share: float) -> int:
+    """Full marks fall into the top band. The small term undoes floating-point error."""
+    return min(int(share * BANDS + 1e-9), BANDS - 1)
+
+
 def _shares(graded: list[Result]) -> dict[str, float]:
-    """Of the marks that are final: a pending one is not a zero."""
+    """Each student's share of the marks that are final. A pending mark is not a zero."""
     shares = {}
     for result in graded:
         final = [mark for mark in result.marks.values() if not mark.pending]
@@ -62,9 +137,9 @@ def _shares(graded: list[Result]) -> dict[str, float]:
     return shares
 
 
-def _pending(graded: list[Result]) -> dict[str, dict[str, list[str]]]:
+def _pending(graded: list[Result]) -> dict[str, Exercises]:
     """For each cause, whose marks wait on it, in which exercises."""
-    found: dict[str, dict[str, list[str]]] = {}
+    found: dict[str, Exercises] = {}
     for result in graded:
         for name, mark in result.marks.items():
             if mark.awaits:
@@ -74,31 +149,37 @@ def _pending(graded: list[Result]) -> dict[str, dict[str, list[str]]]:
 
 
 def _details(result: Result, names: list[str]) -> list[str]:
+    """The different sentences that say why these marks are pending."""
     awaited = (result.marks[name].awaits for name in names)
     return list(dict.fromkeys(awaits.detail for awaits in awaited if awaits))
 
 
-def _exercise(name: str, graded: list[Result]) -> dict[str, object]:
-    """Discrimination is the correlation between this mark and the rest of the student's score."""
-    final = [(r.marks[name], r.score or 0) for r in graded if not r.marks[name].pending]
-    own = [(mark.score or 0) / (mark.max_score or 1) for mark, _ in final]
-    rest = [round(score - (mark.score or 0), 6) for mark, score in final]
+def _exercise(name: str, graded: list[Result]) -> ExerciseRow:
+    final = [result for result in graded if not result.marks[name].pending]
+    pending = len(graded) - len(final)
     # Until a person has marked the written answers, only the blank ones are final.
-    known = bool(final) and all(result.marks[name].score is not None for result in graded)
-    varied = len(set(own)) > 1 and len(set(rest)) > 1
-    return {
-        "name": name,
-        "pending": len(graded) - len(final),
-        "mean": statistics.fmean(own) if known else None,
-        "discrimination": statistics.correlation(own, rest) if known and varied else None,
-    }
+    if not final or any(result.marks[name].score is None for result in graded):
+        return ExerciseRow(name, pending, None, None)
+    own = []
+    rest = []
+    for result in final:
+        score = result.marks[name].score or 0
+        own.append(score / (result.marks[name].max_score or 1))
+        rest.append(round((result.score or 0) - score, 6))
+    both_vary = len(set(own)) > 1 and len(set(rest)) > 1
+    discrimination = statistics.correlation(own, rest) if both_vary else None
+    return ExerciseRow(name, pending, statistics.fmean(own), discrimination)
 
 
-def _mistakes(graded: list[Result]) -> list[tuple[str, dict[str, list[str]]]]:
-    """Each mistake with who made it in which exercises, the commonest first."""
-    made: dict[str, dict[str, list[str]]] = {}
+def _mistakes(graded: list[Result]) -> list[MistakeRow]:
+    """The commonest first."""
+    students = defaultdict[str, set[str]](set)
+    exercises = defaultdict[str, Counter[str]](Counter)
     for result in graded:
         for name, mark in result.marks.items():
-            for mistake in {mark.mistake, *(part.get("mistake") for part in mark.parts)} - {None}:
-                made.setdefault(str(mistake), {}).setdefault(result.student, []).append(name)
-    return sorted(made.items(), key=lambda item: (-len(item[1]), item[0]))
+            made = {mark.mistake, *(part.get("mistake") for part in mark.parts)}
+            for mistake in filter(None, made):
+                students[mistake].add(result.student)
+                exercises[mistake][name] += 1
+    rows = [MistakeRow(name, len(students[name]), exercises[name]) for name in students]
+    return sorted(rows, key=lambda row: (-row.students, row.name))

@@ -8,7 +8,7 @@ from notebook_edits import LEVEL, LEVELS, hand_in, rewrite, source_of
 
 from autograde.publish.notebook import variant_for
 from autograde.records import bank, roster
-from autograde.reports.pages import markdown
+from autograde.reports.rendering import markdown
 from autograde.simulation import Simulator
 
 HOSTILE = "<script>alert(1)</script> $x$ {{ 7 * 7 }}"

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from stat import S_ISREG
 
@@ -16,10 +15,11 @@ from autograde.model.errors import CourseError
 
 DOWNLOAD_FILES = 200_000
 DOWNLOAD_MB = 20_000
-MOST_SHRINKAGE = 200
+MOST_COMPRESSION = 200
 ATTEMPT_FILES = 2_000
 ATTEMPT_MB = 100
 NESTED_ZIPS = 2
+UTF8_FLAG = 0x800
 CLUTTER = re.compile(r"(^|/)(\.[^./][^/]*|__MACOSX|__pycache__|venv|Thumbs\.db)(/|$)|/$")
 UNSAFE = re.compile(r"^/|^\w:|(^|/)\.\.(/|$)|[\x00-\x1f]|^.{1000}")
 
@@ -38,7 +38,8 @@ def listing(path: Path) -> list[Entry]:
         return _files(path, sorted(path.rglob("*")))
     if is_notebook(path.name):
         return _files(path.parent, [path])
-    most_mb = min(DOWNLOAD_MB, max(ATTEMPT_MB * 2, MOST_SHRINKAGE * path.stat().st_size >> 20))
+    plausible_mb = (MOST_COMPRESSION * path.stat().st_size) >> 20
+    most_mb = min(DOWNLOAD_MB, max(ATTEMPT_MB * 2, plausible_mb))
     label = f"{path} (unzip it yourself, if you trust it)"
     return _bounded(_members(path, str(path)), DOWNLOAD_FILES, most_mb, label)
 
@@ -61,9 +62,14 @@ def _crc(entry: Entry) -> int:
 
 
 def _files(top: Path, paths: list[Path]) -> list[Entry]:
-    # A link could point at the key, or at a classmate's work.
-    files = [(p.relative_to(top).as_posix(), p) for p in paths if S_ISREG(p.lstat().st_mode)]
-    return [Entry(n, p.stat().st_size, p.read_bytes) for n, p in files if not CLUTTER.search(n)]
+    """Regular files only: a link could point at the key, or at a classmate's work."""
+    entries = []
+    for path in paths:
+        name = path.relative_to(top).as_posix()
+        stat = path.lstat()
+        if S_ISREG(stat.st_mode) and not CLUTTER.search(name):
+            entries.append(Entry(name, stat.st_size, path.read_bytes))
+    return entries
 
 
 def unpack(entries: list[Entry], remarks: list[str]) -> dict[str, bytes]:
@@ -71,7 +77,8 @@ def unpack(entries: list[Entry], remarks: list[str]) -> dict[str, bytes]:
     entries = _bounded(entries, ATTEMPT_FILES, ATTEMPT_MB)
     for _ in range(NESTED_ZIPS):
         try:
-            entries = _bounded([*chain(*map(_opened, entries))], ATTEMPT_FILES, ATTEMPT_MB)
+            opened = [member for entry in entries for member in _opened(entry)]
+            entries = _bounded(opened, ATTEMPT_FILES, ATTEMPT_MB)
         except CourseError as error:
             remarks.append(f"their zip was left shut: {error}")
             break
@@ -84,7 +91,8 @@ def _opened(entry: Entry) -> list[Entry]:
     members = _members(io.BytesIO(_read(entry)), repr(entry.name))
     if any(UNSAFE.search(member.name) for member in members):
         raise CourseError("a path in it leads out of its folder.")
-    return [replace(m, name=f"{entry.name[:-4]}/{m.name}") for m in members] or [entry]
+    folder = entry.name[: -len(".zip")]
+    return [replace(member, name=f"{folder}/{member.name}") for member in members] or [entry]
 
 
 def _members(source: Path | io.BytesIO, label: str) -> list[Entry]:
@@ -93,14 +101,17 @@ def _members(source: Path | io.BytesIO, label: str) -> list[Entry]:
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         raise CourseError(f"{label} is not a whole zip file. Download it again.") from None
     members = [
-        Entry(_name(i), i.file_size, partial(archive.read, i), i.CRC) for i in archive.infolist()
+        Entry(_name(info), info.file_size, partial(archive.read, info), info.CRC)
+        for info in archive.infolist()
     ]
     return [member for member in members if not CLUTTER.search(member.name)]
 
 
 def _name(info: zipfile.ZipInfo) -> str:
+    name = info.filename
     # Without the UTF-8 flag zipfile assumes a DOS code page, but LMSs and macOS just omit it.
-    name = info.filename if info.flag_bits & 0x800 else decode(info.filename.encode("cp437"))
+    if not (info.flag_bits & UTF8_FLAG or name.isascii()):
+        name = decode(name.encode("cp437"))
     return name.replace("\\", "/").removeprefix("./")
 
 

@@ -1,4 +1,4 @@
-"""Part one student's uploads into attempts, and lay out each attempt's files."""
+"""Split one student's uploads into attempts, and lay out each attempt's files."""
 
 import hashlib
 import re
@@ -12,6 +12,7 @@ from autograde.intake.downloads import archives
 from autograde.intake.downloads.contents import Files, Levels
 from autograde.intake.downloads.senders import Upload
 from autograde.model.errors import CourseError
+from autograde.model.lms import Lms
 from autograde.records import policy
 from autograde.records.downloads import Receipt
 from autograde.records.submissions import RECEIPTS
@@ -20,7 +21,7 @@ TIMESTAMP = "timestamp.txt"
 RESERVED = {"", *RECEIPTS}  # nbgrader would trust a student's own
 
 
-def parted(sent: list[Upload]) -> list[list[Upload]]:
+def split(sent: list[Upload]) -> list[list[Upload]]:
     """The oldest attempt first, and in each the latest upload first.
 
     Files that have one time are one attempt, and so are all of Canvas's, which have none. Only a
@@ -51,9 +52,12 @@ def _arranged(files: Files, notebooks: list[str]) -> Files:
     top = found[0][: found[0].rfind("/") + 1] if found else ""
     arranged = Files()
     for name, data in files.items():
-        path = PurePosixPath(PurePosixPath(name).name if name in found else name.removeprefix(top))
-        place = "/".join(part[-60:] for part in path.parts[-10:])  # within any system's limits
-        place = notebooks[0] if [name] == found and len(notebooks) == 1 else place
+        if name not in found:
+            place = _shortened(name.removeprefix(top))
+        elif len(found) == len(notebooks) == 1:
+            place = notebooks[0]
+        else:
+            place = _shortened(PurePosixPath(name).name)
         while place.casefold() in RESERVED or place in arranged or place.startswith("."):
             place = f"sent-{place}"
         arranged[place] = data
@@ -63,24 +67,35 @@ def _arranged(files: Files, notebooks: list[str]) -> Files:
     return arranged
 
 
+def _shortened(path: str) -> str:
+    """Within the limits of any file system."""
+    return "/".join(part[-60:] for part in PurePosixPath(path).parts[-10:])
+
+
 def digest(files: Files) -> str:
-    """Stored receipts rely on this very hash."""
+    """Stored receipts hold this hash, so it must not change."""
     hashes = [(name, hashlib.sha256(data).digest()) for name, data in sorted(files.items())]
     return hashlib.sha256(ascii(hashes).encode()).hexdigest()[:12]
 
 
-def stamped(course: Course, said: Receipt) -> Receipt:
+def stamped(course: Course, receipt: Receipt) -> Receipt:
     """With its time as nbgrader wants it in timestamp.txt."""
-    if not said.time:
-        return said
-    time = policy.local(datetime.fromisoformat(said.time), policy.zone(course)).astimezone(UTC)
-    return replace(said, timestamp=f"{time:%Y-%m-%d %H:%M:%S.%f} UTC")
+    if not receipt.time:
+        return receipt
+    time = policy.local(datetime.fromisoformat(receipt.time), policy.zone(course)).astimezone(UTC)
+    return replace(receipt, timestamp=f"{time:%Y-%m-%d %H:%M:%S.%f} UTC")
 
 
 def reply(uploads: list[Upload]) -> str:
-    """Canvas returns feedback under the name of the file that it answers."""
-    fitting = (u for u in uploads if u.lms != "canvas" or re.search(r"(?i)\.ipynb|\.zip", u.file))
-    return next((upload.reply for upload in fitting if upload.reply), "")
+    """How the name of this attempt's feedback file must begin."""
+    return next((upload.reply for upload in uploads if _can_be_answered(upload)), "")
+
+
+def _can_be_answered(upload: Upload) -> bool:
+    """Canvas returns feedback under the name of the file that it answers, so its kind matters."""
+    if upload.lms == Lms.CANVAS and not re.search(r"(?i)\.ipynb|\.zip", upload.file):
+        return False
+    return bool(upload.reply)
 
 
 def write(folder: Path, files: Files) -> None:

@@ -8,16 +8,18 @@ from pathlib import Path
 from autograde.course import Course
 from autograde.intake.downloads import archives, attempts, owners, senders, summary
 from autograde.intake.downloads.contents import FOREIGN, Finding
-from autograde.intake.downloads.filing import Shelves
+from autograde.intake.downloads.filing import Filing
 from autograde.intake.downloads.owners import Owners
 from autograde.intake.downloads.senders import Upload
 from autograde.intake.rosters import enrolling
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
+from autograde.model.lms import Lms
 from autograde.records import downloads, moves, roster, stored
 from autograde.records.downloads import Attempt, Collect, Content, Receipt, Source, Unplaced
 from autograde.records.roster import Student
 
+INDEX = "index.html"  # Brightspace's list of the download's files
 Worksheet = dict[str, dict[str, str]]  # Moodle's rows, by student
 
 
@@ -40,51 +42,53 @@ def collect(
 ) -> list[str]:
     """Place what can be placed, and return the lines that tell the instructor of it."""
     with moves.together(course) as planned:
-        shelves = Shelves(course, level, planned)
+        filing = Filing(course, level, planned)
         everywhere = downloads.load_all(course)
-        new, sorting = _sort(shelves, path, worksheet, assign, everywhere)
+        new, sorting = _sort(filing, path, worksheet, assign, everywhere)
         _check_level(course, level, new, list(sorting.findings.values()))
         if not new.attempts and not course.submitters(level):
             lost = summary.unplaced({name: file.why for name, file in new.unplaced.items()})
             raise CourseError("\n".join(["Nothing was collected. Check the download.", *lost]))
-        change = shelves.change(added=[new], removed=[])
-    misfiled = summary.filed_elsewhere(new, {n: d for n, d in everywhere.items() if n != level})
+        change = filing.change(added=[new], removed=[])
+    other_levels = {name: download for name, download in everywhere.items() if name != level}
+    misfiled = summary.filed_elsewhere(new, other_levels)
     return [*summary.of_collect(course, level, change, sorting.remarks), *misfiled]
 
 
 def _sort(
-    shelves: Shelves,
+    filing: Filing,
     path: Path,
     worksheet: Path | None,
     assign: dict[str, str],
     everywhere: dict[str, downloads.Download],
 ) -> tuple[Collect, Sorting]:
-    course = shelves.course
+    course = filing.course
     entries = archives.listing(path)
     files = archives.checksums(entries)
-    sorting = Sorting(
-        {n: Unplaced("its path is unsafe") for n in files if archives.UNSAFE.search(n)}
-    )
-    entries = [e for e in entries if e.name not in sorting.unplaced and e.name != "index.html"]
-    students = _class(shelves, worksheet)
-    found, title = senders.uploads(entries, shelves.level, students)
-    found = _earlier_attempt(shelves, path) or found
-    lms = max(counts := Counter(u.lms for u in found), key=counts.__getitem__, default="")
-    rows = _worksheet(worksheet, students, found) if lms == "moodle" else {}
+    unsafe = {
+        name: Unplaced("its path is unsafe") for name in files if archives.UNSAFE.search(name)
+    }
+    entries = [entry for entry in entries if entry.name not in unsafe and entry.name != INDEX]
+    sorting = Sorting(unsafe)
+    students = _class(filing, worksheet)
+    found, title = senders.uploads(entries, filing.level, students)
+    found = _earlier_attempt(filing, path) or found
+    lms = _commonest_lms(found)
+    rows = _worksheet(worksheet, students, found) if lms == Lms.MOODLE else {}
     assigned = _assigned(course, found, assign, students)
     collects = [collect for download in everywhere.values() for collect in download.collects]
-    whose = _owners(course, found, students, rows) | _remembered(shelves, found, files, collects)
-    whose |= {
-        (u.lms, u.sender): [Student(assigned[u.sender])] for u in found if u.sender in assigned
-    }
+    whose = _owners(course, found, students, rows)
+    whose |= _remembered(filing, found, files, collects)
+    whose |= _as_assigned(found, assigned)
     for student, sent in _by_student(found, whose, sorting).items():
-        for uploads in attempts.parted([_timed(u, rows.get(student, {})) for u in sent]):
-            _stage(shelves, student, uploads, sorting)
+        timed = [_timed(upload, rows.get(student, {})) for upload in sent]
+        for uploads in attempts.split(timed):
+            _stage(filing, student, uploads, sorting)
     new = Collect(
         Source.ONE_FILE if archives.is_notebook(path.name) else Source.DOWNLOAD,
         sorting.attempts,
         number=1 + max((collect.number for collect in collects), default=0),
-        path=spelt(path),
+        path=recorded_path(path),
         files=files,
         lms=lms,
         title=title,
@@ -95,25 +99,31 @@ def _sort(
     return new, sorting
 
 
-def spelt(path: Path) -> str:
+def _commonest_lms(found: list[Upload]) -> str:
+    counts = Counter(upload.lms for upload in found)
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def recorded_path(path: Path) -> str:
     """A download's path as its collect records it."""
     return str(path.resolve()).encode(errors="replace").decode()
 
 
-def _class(shelves: Shelves, worksheet: Path | None) -> list[Student]:
+def _class(filing: Filing, worksheet: Path | None) -> list[Student]:
     """Empty without a roster. Moodle's worksheet will do for one."""
-    if roster.load(shelves.course):
-        return list(roster.everyone(shelves.course).values())
+    if roster.load(filing.course):
+        return list(roster.everyone(filing.course).values())
     if not worksheet:
         return []
-    students = list(enrolling.read(worksheet, roster.everyone(shelves.course))[0].values())
-    stored.write(shelves.moves.replacement(roster.path(shelves.course)), students)
+    listed, _ = enrolling.read(worksheet, roster.everyone(filing.course))
+    students = list(listed.values())
+    stored.write(filing.moves.replacement(roster.path(filing.course)), students)
     return students
 
 
-def _earlier_attempt(shelves: Shelves, path: Path) -> list[Upload]:
+def _earlier_attempt(filing: Filing, path: Path) -> list[Upload]:
     """A notebook under `earlier/ID` stands for that student's whole attempt."""
-    earlier = downloads.folder(shelves.course, shelves.level, "earlier").resolve()
+    earlier = downloads.folder(filing.course, filing.level, "earlier").resolve()
     path = path.resolve()
     if not (archives.is_notebook(path.name) and path.parent.parent.is_relative_to(earlier)):
         return []
@@ -127,8 +137,10 @@ def _owners(
 ) -> Owners:
     if not students:
         return owners.newcomers(found, list(roster.everyone(course).values()))
-    participants = {("moodle", _participant(row)): [Student(s)] for s, row in rows.items()}
-    return owners.candidates([u for u in found if u.lms != "moodle"], students) | participants
+    whose = owners.candidates([upload for upload in found if upload.lms != Lms.MOODLE], students)
+    for student, row in rows.items():
+        whose[Lms.MOODLE, _participant(row)] = [Student(student)]
+    return whose
 
 
 def _worksheet(path: Path | None, students: list[Student], found: list[Upload]) -> Worksheet:
@@ -161,14 +173,25 @@ def _assigned(
 
 
 def _remembered(
-    shelves: Shelves, found: list[Upload], files: dict[str, int], collects: list[Collect]
+    filing: Filing, found: list[Upload], files: dict[str, int], collects: list[Collect]
 ) -> Owners:
-    """An LMS's IDs last all term. What was said of a plain file holds for that download only."""
-    lasting = downloads.assigned(shelves.course, collects)
-    again = [collect for collect in shelves.collects if collect.files == files]
-    here = {sender: s for collect in again for sender, s in collect.assigned.items()}
-    said = {(u.lms, u.sender): (lasting if u.lms else here).get(u.sender) for u in found}
-    return {key: [Student(student)] for key, student in said.items() if student}
+    """Earlier `--assign`s. They last all term for an LMS's ID, else for that download."""
+    all_term = downloads.assigned(filing.course, collects)
+    this_download: dict[str, str] = {}
+    for collect in filing.collects:
+        if collect.files == files:
+            this_download |= collect.assigned
+    from_lms = [upload for upload in found if upload.lms]
+    plain = [upload for upload in found if not upload.lms]
+    return _as_assigned(from_lms, all_term) | _as_assigned(plain, this_download)
+
+
+def _as_assigned(found: list[Upload], assigned: dict[str, str]) -> Owners:
+    return {
+        (upload.lms, upload.sender): [Student(assigned[upload.sender])]
+        for upload in found
+        if upload.sender in assigned
+    }
 
 
 def _by_student(found: list[Upload], whose: Owners, sorting: Sorting) -> dict[str, list[Upload]]:
@@ -178,41 +201,42 @@ def _by_student(found: list[Upload], whose: Owners, sorting: Sorting) -> dict[st
         if len(ids) == 1:
             placed.setdefault(ids[0], []).append(upload)
         else:
-            why = f"may be {' or '.join(sorted(set(ids)))}" if ids else "is not on the roster"
-            sorting.leave(upload, f"sender {upload.sender!r} {why}", sorted(set(ids)))
+            candidates = sorted(set(ids))
+            why = f"may be {' or '.join(candidates)}" if ids else "is not on the roster"
+            sorting.leave(upload, f"sender {upload.sender!r} {why}", candidates)
     return placed
 
 
 def _timed(upload: Upload, row: dict[str, str]) -> Upload:
-    if upload.lms != "moodle":
+    """Moodle's file names hold no time, so the receipt comes from the worksheet's row."""
+    if upload.lms != Lms.MOODLE:
         return upload
     status = row.get("status", "").lower().split()
     time = senders.iso_time(row.get("lastmodifiedsubmission", ""))
     return replace(upload, receipt=Receipt(time, late="late" in status, draft="draft" in status))
 
 
-def _stage(shelves: Shelves, student: str, uploads: list[Upload], sorting: Sorting) -> None:
+def _stage(filing: Filing, student: str, uploads: list[Upload], sorting: Sorting) -> None:
     """Write one attempt into the staging folder, or else list its files as unplaced."""
     remarks = sorting.remarks.setdefault(student, [])
     try:
-        files = attempts.opened(uploads, shelves.levels, remarks)
+        files = attempts.opened(uploads, filing.levels, remarks)
     except CourseError as error:
         for upload in uploads:
             sorting.leave(upload, str(error), [student])
         return
     first = uploads[0]
-    receipt = attempts.stamped(
-        shelves.course, replace(first.receipt, digest=attempts.digest(files))
-    )
+    receipt = replace(first.receipt, digest=attempts.digest(files))
+    receipt = attempts.stamped(filing.course, receipt)
     timestamp = {attempts.TIMESTAMP: receipt.timestamp.encode()} if receipt.timestamp else {}
-    attempts.write(shelves.staged(student, receipt.digest), files | timestamp)
-    finding = shelves.levels.examine(files)
+    attempts.write(filing.staged(student, receipt.digest), files | timestamp)
+    finding = filing.levels.examine(files)
     sorting.findings[student] = finding
     reply = attempts.reply(uploads)
     sorting.attempts.append(
         Attempt(student, receipt, finding.content, first.lms, first.sender, reply)
     )
-    if first.lms not in ("", "canvas") and not receipt.time:
+    if first.lms and first.lms != Lms.CANVAS and not receipt.time:  # Canvas never gives one
         remarks.append("the time could not be read; download with the LMS set to English.")
 
 
@@ -221,7 +245,8 @@ def _check_level(course: Course, level: str, new: Collect, findings: list[Findin
     others = Counter(f.level for f in findings if f.content == Content.OTHER_LEVEL)
     notebooks = sum(finding.content != Content.NO_NOTEBOOK for finding in findings)
     if others.total() > notebooks / 2:
-        raise _wrong_level("from", others.most_common(1)[0][0], level, new)
+        [(commonest, _)] = others.most_common(1)
+        raise _wrong_level("from", commonest, level, new)
     if any(finding.content == Content.THIS_LEVEL for finding in findings):
         return
     names = [name.rpartition("/")[2] for name in new.files if archives.is_notebook(name)]

@@ -44,7 +44,7 @@ class Finding:
 
 
 class Levels:
-    """The course's levels, against which the files that are sent for one of them are held."""
+    """Tells whether files are this level's notebook, by the cell ids of all the course's levels."""
 
     def __init__(self, course: Course, level: str) -> None:
         self.level = level

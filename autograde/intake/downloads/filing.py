@@ -6,9 +6,10 @@ from itertools import count
 from pathlib import Path
 
 from autograde.course import Course
-from autograde.intake.downloads import attempts, history, senders
+from autograde.intake.downloads import attempts, history
 from autograde.intake.downloads.contents import Levels
-from autograde.intake.downloads.history import Record
+from autograde.intake.downloads.history import History
+from autograde.intake.file_names import sender_in
 from autograde.model.errors import CourseError
 from autograde.records import downloads, stored
 from autograde.records.downloads import (
@@ -22,15 +23,18 @@ from autograde.records.downloads import (
 )
 from autograde.records.moves import Moves
 
-Records = dict[str, Record]  # by student
-SEEN = re.compile(r"time='(.*?)', late=(\w+), serial=(\d+), digest='(\w+)'")
+Histories = dict[str, History]  # by student
+# A receipt as format 1 stored it.
+SEEN = re.compile(
+    r"time='(?P<time>.*?)', late=(?P<late>\w+), serial=(?P<serial>\d+), digest='(?P<digest>\w+)'"
+)
 
 
 @dataclass(frozen=True)
 class Change:
     download: Download
-    before: Records
-    after: Records
+    before: Histories
+    after: Histories
     students: list[str]  # those whom it concerns
 
     @property
@@ -43,7 +47,7 @@ class Change:
         return [s for s in self.students if s in self.before and s not in self.after]
 
 
-class Shelves:
+class Filing:
     """Where one level's attempts lie: each in `submitted` or in `earlier`, never in both."""
 
     def __init__(self, course: Course, level: str, moves: Moves) -> None:
@@ -72,23 +76,28 @@ class Shelves:
 
     def _outcome(
         self, added: list[Collect], removed: list[Collect]
-    ) -> tuple[Records, Records, list[Collect]]:
-        collects = [c for c in self.collects if not any(c is gone for gone in removed)] + added
-        return history.records(self.collects), history.records(collects), collects
+    ) -> tuple[Histories, Histories, list[Collect]]:
+        kept = [
+            collect for collect in self.collects if not any(collect is gone for gone in removed)
+        ]
+        collects = kept + added
+        return history.histories(self.collects), history.histories(collects), collects
 
-    def _changes_by_hand(self, students: list[str], records: Records) -> list[Attempt]:
+    def _changes_by_hand(self, students: list[str], histories: Histories) -> list[Attempt]:
         """Whatever is in `submitted` that we did not put there."""
         found = []
         for student in students:
             files, timestamp = attempts.read(self._submitted(student))
             digest = attempts.digest(files) if files else ""
-            expected = records.get(student)
-            if digest != _digest(expected) or (digest and timestamp != _timestamp(expected)):
+            expected = histories.get(student)
+            restamped = digest and timestamp != _timestamp(expected)
+            if digest != _digest(expected) or restamped:
                 receipt = Receipt(digest=digest, timestamp=timestamp)
                 found.append(Attempt(student, receipt, self.levels.examine(files).content))
         return found
 
-    def _settle(self, student: str, before: Record | None, after: Record | None) -> None:
+    def _settle(self, student: str, before: History | None, after: History | None) -> None:
+        """Plan the moves that put the attempt to mark into `submitted`, and the rest away."""
         submitted = self._submitted(student)
         earlier = downloads.folder(self.course, self.level, "earlier", student)
         held = _folder_name(before)
@@ -101,25 +110,27 @@ class Shelves:
                 self.moves.move(submitted, _unused(earlier / (held or "empty")))
             if after:
                 kept = earlier / wanted
-                self._bring(kept if kept.exists() else staged.get(wanted, kept), submitted, after)
+                source = kept if kept.exists() else staged.get(wanted, kept)
+                self._bring(source, submitted, after)
         for name, folder in staged.items():
             if name not in (held, wanted) and not (earlier / name).exists():
                 self.moves.move(folder, earlier / name)
 
-    def _bring(self, folder: Path, submitted: Path, record: Record) -> None:
+    def _bring(self, folder: Path, submitted: Path, past: History) -> None:
         if not folder.exists():
             raise CourseError(
                 f"{folder} is gone, and it holds the attempt that would be marked. "
                 "Restore it from your backup, or collect its download again."
             )
-        self._stamp(folder, record)
+        self._stamp(folder, past)
         self.moves.move(folder, submitted)
 
-    def _stamp(self, folder: Path, record: Record) -> None:
-        """The same files may have come again with another time."""
+    def _stamp(self, folder: Path, past: History) -> None:
+        """Update timestamp.txt, as the same files may have come again with another time."""
         path = folder / attempts.TIMESTAMP
-        wanted = _timestamp(record)
-        if wanted == (path.read_text("utf-8", "replace").strip() if path.is_file() else ""):
+        wanted = _timestamp(past)
+        present = path.read_text("utf-8", "replace").strip() if path.is_file() else ""
+        if wanted == present:
             return
         if wanted:
             self.moves.replacement(path).write_text(wanted, "utf-8")
@@ -147,10 +158,9 @@ class Shelves:
     def _attempts_of(self, student: str, download: Download) -> list[Attempt]:
         """Those that format 1 had seen, and last the one that it had in `submitted`."""
         reply = download.replies.get(student, "")
-        sender, _ = senders.named_in(reply)
+        sender = sender_in(reply)
         matches = filter(None, map(SEEN.search, download.seen.get(student, [])))
-        seen = [Receipt(m[1], m[2] == "True", int(m[3]), m[4]) for m in matches]
-        seen = [attempts.stamped(self.course, receipt) for receipt in seen]
+        seen = [attempts.stamped(self.course, _receipt_of_format_1(match)) for match in matches]
         files, _ = attempts.read(self._submitted(student))
         held = self.levels.examine(files).content
         return [
@@ -159,7 +169,11 @@ class Shelves:
         ]
 
 
-def _concerned(changed: list[Collect], before: Records, after: Records) -> list[str]:
+def _receipt_of_format_1(seen: re.Match) -> Receipt:
+    return Receipt(seen["time"], seen["late"] == "True", int(seen["serial"]), seen["digest"])
+
+
+def _concerned(changed: list[Collect], before: Histories, after: Histories) -> list[str]:
     """The students of these collects, and any others whose folder is to change."""
     students = {attempt.student for collect in changed for attempt in collect.attempts}
     for student in before.keys() | after.keys():
@@ -170,24 +184,27 @@ def _concerned(changed: list[Collect], before: Records, after: Records) -> list[
     return sorted(students)
 
 
-def _digest(record: Record | None) -> str:
-    return record.marked.digest if record and record.marked else ""
+def _digest(past: History | None) -> str:
+    return past.marked.digest if past and past.marked else ""
 
 
-def _timestamp(record: Record | None) -> str:
-    if not (record and record.marked):
+def _timestamp(past: History | None) -> str:
+    if not (past and past.marked):
         return ""
-    receipt = record.marked.attempt.receipt if record.marked.by_hand else record.receipt
+    receipt = past.marked.attempt.receipt if past.marked.by_hand else past.receipt
     return receipt.timestamp if receipt else ""
 
 
-def _folder_name(record: Record | None) -> str:
+def _folder_name(past: History | None) -> str:
     """The marked attempt's name under `earlier`. Empty if there is none."""
-    if record and record.marked and record.marked.by_hand:
-        return "by-hand-" + attempts.digest({_digest(record): _timestamp(record).encode()})
-    return _digest(record)
+    if past and past.marked and past.marked.by_hand:
+        return "by-hand-" + attempts.digest({_digest(past): _timestamp(past).encode()})
+    return _digest(past)
 
 
 def _unused(path: Path) -> Path:
-    names = (path.with_name(f"{path.name}-{number}") for number in count(2))
-    return next(name for name in names if not name.exists()) if path.exists() else path
+    """`path`, or if that exists the first free one of `path-2`, `path-3` and so on."""
+    if not path.exists():
+        return path
+    numbered = (path.with_name(f"{path.name}-{number}") for number in count(2))
+    return next(other for other in numbered if not other.exists())

@@ -51,18 +51,19 @@ class Arrival:
 
 
 @dataclass
-class Record:
+class History:
     """One student's attempts for a level."""
 
     arrivals: list[Arrival] = field(default_factory=list)
     marked: Arrival | None = None
     passed_over: Arrival | None = None  # newer than the marked one, but of no use
     collected: str = ""  # the digest of the marked one, or of the one that was changed by hand
-    said: dict[str, Attempt] = field(default_factory=dict)  # the LMS's last word, by digest
+    # By digest, what the LMS last receipt of those files. A late marker, for one, may be lifted.
+    reported: dict[str, Attempt] = field(default_factory=dict)
 
     def add(self, new: Arrival, outdated_download: bool) -> None:
-        if not new.by_hand and self._is_last_word(new, outdated_download):
-            self.said[new.digest] = new.attempt
+        if not new.by_hand and self._is_latest_report(new, outdated_download):
+            self.reported[new.digest] = new.attempt
         if self._displaces(new):
             self._mark(new)
         elif self.marked and new.rank < self.marked.rank and self._is_news(new):
@@ -71,16 +72,16 @@ class Record:
 
     @property
     def receipt(self) -> Receipt | None:
-        return self.said[self.collected].receipt if self.collected else None
+        return self.reported[self.collected].receipt if self.collected else None
 
     @property
     def reply(self) -> str:
         """Work that came by email is answered through the LMS, if that has anything of theirs."""
-        own = self.said[self.collected].reply if self.collected else ""
+        own = self.reported[self.collected].reply if self.collected else ""
         return own or next((a.attempt.reply for a in self.arrivals[::-1] if a.attempt.reply), "")
 
     def _displaces(self, new: Arrival) -> bool:
-        """The rule: the better content wins, and of equals the newer or the one that was named."""
+        """The better content wins. Of equals, the newer does, or one that was collected singly."""
         if not self.marked or new.collect.source in FOUND_IN_PLACE:
             return True
         if new.rank < self.marked.rank:
@@ -100,22 +101,25 @@ class Record:
             self.collected = new.digest
 
     def _is_news(self, new: Arrival) -> bool:
-        rivals = (old.attempt.receipt for old in self.arrivals if old.rank >= new.rank)
-        outdated = any(is_later(rival, new.attempt.receipt) for rival in rivals)
+        """Whether it is neither a repeat nor older than an attempt that is as good."""
+        as_good = (old.attempt.receipt for old in self.arrivals if old.rank >= new.rank)
+        outdated = any(is_later(other, new.attempt.receipt) for other in as_good)
         return not outdated and not self._is_repeat(new)
 
     def _is_repeat(self, new: Arrival) -> bool:
         """The same files came before, and nothing shows that they were handed in anew."""
         when = _when(new.attempt.receipt)
+        is_undated = not any(when)
         return any(
-            when in (_when(Receipt()), _when(old.attempt.receipt))
+            is_undated
+            or when == _when(old.attempt.receipt)
             or old.collect.files == new.collect.files
             for old in self.arrivals
             if old.digest == new.digest
         )
 
-    def _is_last_word(self, new: Arrival, outdated_download: bool) -> bool:
-        old = self.said.get(new.digest)
+    def _is_latest_report(self, new: Arrival, outdated_download: bool) -> bool:
+        old = self.reported.get(new.digest)
         if not old or not old.lms or new.collect.source == Source.FORMAT_1:
             return True
         if not new.attempt.lms:
@@ -144,27 +148,27 @@ def origin(attempt: Attempt) -> tuple[str, str]:
     return attempt.sender, attempt.lms or attempt.receipt.digest
 
 
-def records(collects: list[Collect]) -> dict[str, Record]:
-    """By student. An attempt that was later said to be someone else's is not theirs."""
+def histories(collects: list[Collect]) -> dict[str, History]:
+    """By student. An attempt that was later receipt to be someone else's is not theirs."""
     owners = {origin(a): a.student for collect in collects for a in collect.attempts if a.sender}
-    found: dict[str, Record] = {}
+    found: dict[str, History] = {}
     for collect, outdated in zip(collects, _outdated(collects), strict=True):
         for attempt in collect.attempts:
             if not attempt.receipt.digest:
                 found.pop(attempt.student, None)
             elif owners.get(origin(attempt), attempt.student) == attempt.student:
-                record = found.setdefault(attempt.student, Record())
-                record.add(Arrival(attempt, collect), outdated)
+                history = found.setdefault(attempt.student, History())
+                history.add(Arrival(attempt, collect), outdated)
     return found
 
 
 def _outdated(collects: list[Collect]) -> list[bool]:
     """For each, whether it is an old download, whose late markers may no longer be true."""
-    words = [{_word(attempt) for attempt in collect.attempts} for collect in collects]
+    reports = [{_report(attempt) for attempt in collect.attempts} for collect in collects]
     verdicts = []
     for place, behind in enumerate(_behind(collects)):
         again = any(_same_download(collects[place], old) for old in collects[:place])
-        nothing_new = any(words[place] <= old for old in words[:place])
+        nothing_new = any(reports[place] <= old for old in reports[:place])
         verdicts.append(behind or again or nothing_new)
     return verdicts
 
@@ -181,16 +185,24 @@ def _behind(collects: list[Collect]) -> list[bool]:
     return verdicts
 
 
-def _word(attempt: Attempt) -> tuple:
-    said = attempt.receipt
-    return attempt.student, said.digest, said.time, said.serial, said.late, said.draft
+def _report(attempt: Attempt) -> tuple:
+    receipt = attempt.receipt
+    return (
+        attempt.student,
+        receipt.digest,
+        receipt.time,
+        receipt.serial,
+        receipt.late,
+        receipt.draft,
+    )
 
 
 def _same_download(one: Collect, other: Collect) -> bool:
     return one.files == other.files and one.worksheet == other.worksheet
 
 
-def derive(collects: list[Collect], students: dict[str, Record]) -> Download:
+def derive(collects: list[Collect], students: dict[str, History]) -> Download:
+    """What the other commands need to know of a level's collects."""
     unplaced = _unplaced(collects)
     download = Download(collects=collects)
     download.unplaced = {name: file.why for name, file in unplaced.items()}
@@ -199,17 +211,18 @@ def derive(collects: list[Collect], students: dict[str, Record]) -> Download:
     for place, collect in enumerate(collects):
         download.lms = collect.lms or download.lms
         download.title = collect.title or download.title
-        if behind[place] or any(collect.worksheet == old.worksheet for old in collects[:place]):
+        is_repeat = any(collect.worksheet == old.worksheet for old in collects[:place])
+        if behind[place] or is_repeat:  # an old worksheet only fills gaps
             download.worksheet = collect.worksheet | download.worksheet
         else:
             download.worksheet |= collect.worksheet
-    for student, record in students.items():
-        if record.receipt:
-            download.receipts[student] = record.receipt
-        if record.reply:
-            download.replies[student] = record.reply
-        if record.passed_over:
-            flaw = FLAWS[record.passed_over.attempt.content]
+    for student, history in students.items():
+        if history.receipt:
+            download.receipts[student] = history.receipt
+        if history.reply:
+            download.replies[student] = history.reply
+        if history.passed_over:
+            flaw = FLAWS[history.passed_over.attempt.content]
             download.passed_over[student] = f"a newer attempt {flaw}, so an earlier one is marked."
     return download
 
@@ -223,7 +236,7 @@ def _unplaced(collects: list[Collect]) -> dict[str, Unplaced]:
         checksums = set(collect.files.values())
         for name, old in list(waiting.items()):
             sender = old.unplaced[name].sender
-            superseded = sender in senders if sender else old.lms and collect.lms
+            superseded = (sender in senders) if sender else bool(old.lms and collect.lms)
             if superseded or name in collect.files or old.files.get(name) in checksums:
                 del waiting[name]
         waiting |= dict.fromkeys(collect.unplaced, collect)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from autograde.intake.downloads.senders import Upload
+from autograde.model.lms import Lms
 from autograde.records import roster
 from autograde.records.roster import Student
 from dtlesson.ids import plain_id
@@ -18,13 +19,15 @@ ORDINARY = re.compile(
 
 def candidates(found: list[Upload], students: list[Student]) -> Owners:
     directory = _Directory(students)
-    matches = {(u.lms, u.sender): directory.match(u) for u in found}
-    # Two accounts may have the name of one student: then either might be theirs.
-    claims = Counter(s.id for (lms, _), match in matches.items() if lms for s in match)
-    return {
-        (lms, sender): match * claims[match[0].id] if lms and len(match) == 1 else match
-        for (lms, sender), match in matches.items()
-    }
+    owners = {(upload.lms, upload.sender): directory.match(upload) for upload in found}
+    accounts = {(lms, sender): match for (lms, sender), match in owners.items() if lms}
+    claims = Counter(student.id for match in accounts.values() for student in match)
+    for account, match in accounts.items():
+        # If several accounts fit one student, any may be theirs. A file is placed only if it has
+        # just one candidate, so the student is listed once for each account.
+        if len(match) == 1:
+            owners[account] = match * claims[match[0].id]
+    return owners
 
 
 def newcomers(found: list[Upload], students: list[Student]) -> Owners:
@@ -50,10 +53,10 @@ class _Directory:
         # An LMS's own number may be another student's on the roster, so the name must agree.
         holders = roster.lookup(self.by_id, upload.sender)
         same = [s for s in holders if roster.names_agree(s.name, upload.name)]
-        if upload.lms == "canvas":
+        if upload.lms == Lms.CANVAS:
             unlinked = [s for s in same if "canvasid" not in s.columns]
             return roster.lookup(self.by_canvas, upload.sender) or unlinked
-        if same or upload.lms == "blackboard":
+        if same or upload.lms == Lms.BLACKBOARD:
             return same
         text = upload.name or upload.sender
         if named := roster.lookup(self.by_name, roster.name_key(text)):
@@ -74,7 +77,9 @@ class _Directory:
         by_id = self._with_id_among([word for word in words if word not in used])
         sure = {s.id: s for s in by_id.values() if _is_meant(s, words)}
         found = {s.id: s for s in named.values() if _explains(s, words)} | sure
-        return list((found | named | by_id if sure else found).values())
+        if sure:  # then any other student who is mentioned makes it doubtful
+            found |= named | by_id
+        return list(found.values())
 
 
 def _is_named(student: Student, words: list[str]) -> bool:

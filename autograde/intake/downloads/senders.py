@@ -6,23 +6,17 @@ import unicodedata
 from dataclasses import dataclass, replace
 
 from autograde.intake.downloads.archives import Entry
-from autograde.records import downloads, policy, roster
+from autograde.intake.file_names import prefix_of
+from autograde.model.lms import Lms
+from autograde.model.times import moment
+from autograde.records import downloads, roster
 from autograde.records.roster import Student
-
-PATTERNS = {
-    "moodle": r"(?P<reply>(?P<name>[^/]*?)_(?P<sender>\d+)_assignsubmission_[a-z]+(_?/|_))",
-    "brightspace": r"(?P<reply>(?P<sender>\d+)-\d+ - (?P<name>[^/]+?) ?- "
-    r"(?P<time>[^/-]*\b20\d\d\b(-\d\d-\d\d)?[^/-]*)(/| - ))",
-    "blackboard": r"(?P<sender>[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(-\d\d){5})_?(?=[^/]+$)",
-    "canvas": r"(?P<name>[^/]*?)_(?P<late>LATE_|late_)?(?P<sender>\d+)_"
-    r"((?P<serial>\d+)_|(?=(text|link)\.html$))(?=[^/]+$)",
-}
 
 
 @dataclass(frozen=True)
 class Upload:
     entry: Entry
-    lms: str  # empty for a plain file
+    lms: str  # an Lms, or empty for a plain file
     sender: str  # the LMS's ID for them, or a plain file's or folder's name
     file: str  # what the student called it
     name: str = ""
@@ -33,49 +27,61 @@ class Upload:
 def uploads(entries: list[Entry], level: str, students: list[Student]) -> tuple[list[Upload], str]:
     """Each file's origin, and the assignment's title if the names hold it."""
     known = roster.by_any_id(students)
-    wrapper = ""
-    lone = not known and sum(e.name.endswith((".ipynb", ".zip")) for e in entries) == 1
-    # Unzipping and zipping again wraps a download in folders, unlike a lone student's own folder.
-    for part in os.path.commonprefix([entry.name for entry in entries]).split("/")[:-1]:
-        if roster.lookup(known, part) or lone or _origins(f"{part}/"):
-            break
-        wrapper += f"{part}/"
+    wrapper = _wrapper(entries, known)
     found = [_upload(entry, entry.name.removeprefix(wrapper), level) for entry in entries]
-    title = _title([u.sender for u in found if u.lms == "blackboard"], known)
-    return [replace(u, sender=u.sender.removeprefix(title)) for u in found], title[:-1]
+    title = _title([upload.sender for upload in found if upload.lms == Lms.BLACKBOARD], known)
+    found = [replace(upload, sender=upload.sender.removeprefix(title)) for upload in found]
+    return found, title.removesuffix("_")
 
 
-def named_in(reply: str) -> tuple[str, str]:
-    """The LMS's ID and name for the student to whom a feedback file of this name would go."""
-    matches = [match.groupdict("") for _, match in _origins(reply)]
-    return (matches[0]["sender"], matches[0].get("name", "")) if matches else ("", "")
-
-
-def _origins(path: str) -> list[tuple[str, re.Match]]:
-    """The shortest match comes first, for the rest of a name is the student's own choice."""
-    matches = [(lms, m) for lms, pattern in PATTERNS.items() if (m := re.match(pattern, path))]
-    return sorted(matches, key=lambda found: found[1].end())
+def _wrapper(entries: list[Entry], known: roster.Index) -> str:
+    """The folders around all files, as after unzipping and zipping again. A student's is none."""
+    hand_ins = sum(entry.name.endswith((".ipynb", ".zip")) for entry in entries)
+    if not known and hand_ins == 1:
+        return ""
+    *folders, _ = os.path.commonprefix([entry.name for entry in entries]).split("/")
+    wrapper = ""
+    for folder in folders:
+        if roster.lookup(known, folder) or prefix_of(f"{folder}/"):
+            break
+        wrapper += f"{folder}/"
+    return wrapper
 
 
 def _upload(entry: Entry, path: str, level: str) -> Upload:
-    for lms, match in _origins(path):
-        said = match.groupdict("")
-        serial = int(said.get("serial") or 0)
-        file = path[match.end() :]
-        receipt = downloads.Receipt(iso_time(said.get("time", "")), bool(said.get("late")), serial)
-        reply = path if serial else said.get("reply", "")
-        return Upload(entry, lms, said["sender"], file, said.get("name", ""), receipt, reply)
+    prefix = prefix_of(path)
+    if not prefix:
+        return _plain_upload(entry, path, level)
+    serial = int(prefix.serial or 0)
+    receipt = downloads.Receipt(iso_time(prefix.time), bool(prefix.late), serial)
+    reply = path if serial else prefix.reply
+    file = path[prefix.length :]
+    return Upload(entry, prefix.lms, prefix.sender, file, prefix.name, receipt, reply)
+
+
+def _plain_upload(entry: Entry, path: str, level: str) -> Upload:
+    """The sender is the name of its folder, or else its own, less the name of the level."""
     top, _, rest = path.partition("/")
-    label = re.sub(re.escape(level), "", top if rest else top.rsplit(".", 1)[0], flags=re.I)
-    return Upload(entry, "", label.strip(" _-") or top, rest or top)
+    name = top if rest else top.rsplit(".", 1)[0]
+    sender = re.sub(re.escape(level), "", name, flags=re.IGNORECASE).strip(" _-")
+    return Upload(entry, "", sender or top, rest or top)
 
 
 def _title(heads: list[str], known: roster.Index) -> str:
-    """Blackboard joins title and username with an underscore, and either may hold more."""
+    """The title in Blackboard's `TITLE_USERNAME`, with its underscore. Either may hold more.
+
+    It is the one that leaves the most known usernames, or the longest if none leaves any.
+    """
+
+    def known_usernames(title: str) -> int:
+        return sum(bool(roster.lookup(known, head.removeprefix(title))) for head in heads)
+
     common = os.path.commonprefix(heads)
-    titles = [common[: cut.end()] for cut in re.finditer("_", common)]
-    placed = {t: sum(bool(roster.lookup(known, h.removeprefix(t))) for h in heads) for t in titles}
-    return max(titles if any(placed.values()) else titles[::-1], key=placed.__getitem__, default="")
+    titles = [common[: underscore.end()] for underscore in re.finditer("_", common)]
+    if not titles:
+        return ""
+    best = max(titles, key=known_usernames)
+    return best if known_usernames(best) else titles[-1]
 
 
 def iso_time(text: str) -> str:
@@ -84,5 +90,7 @@ def iso_time(text: str) -> str:
     text = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-", r"\1 \2:\3:", text)  # Blackboard
     # A folder's name cannot hold a colon, so Brightspace writes 907 PM or 2107.
     text = re.sub(r"(?i)(\d{4}.* \d\d?)[_.h]?(\d\d)( ?[ap]\.?m\.?)?$", r"\1:\2\3", text)
-    time = policy.moment(text) if ":" in text else None  # which would take a date for 23:59
+    if ":" not in text:  # `moment` would take a bare date for 23:59
+        return ""
+    time = moment(text)
     return time.isoformat() if time else ""

@@ -26,7 +26,8 @@ def of_collect(
         f"To take it back, run `{command('collect', level, '--undo')}`.",
     ]
     for student in sorted({*remarks, *change.students}):
-        if said := [*dict.fromkeys(remarks.get(student, [])), *_remarks(student, change)]:
+        said = [*dict.fromkeys(remarks.get(student, [])), *_remarks(student, change)]
+        if said:
             lines.append(f"{student}: {' '.join(said)}")
     if change.download.passed_over:
         earlier = downloads.folder(course, level, "earlier")
@@ -40,7 +41,7 @@ def of_undo(course: Course, level: str, change: Change, undone: Collect) -> list
         f"Earlier work is back for {_some(change.replaced)}, "
         f"and nothing is left for {_some(change.removed)}.",
     ]
-    marked = {s: record.marked for s in change.students if (record := change.after.get(s))}
+    marked = {s: past.marked for s in change.students if (past := change.after.get(s))}
     edited = [s for s, arrival in marked.items() if arrival and arrival.by_hand]
     if stays := sorted(set(edited) - set(change.replaced)):
         lines.append(f"What was put into submitted/ by hand stays, for {_some(stays)}.")
@@ -52,7 +53,9 @@ def of_undo(course: Course, level: str, change: Change, undone: Collect) -> list
 
 def unplaced(files: dict[str, str]) -> list[str]:
     lines = [f"Not placed: {name!r}: {why}" for name, why in files.items()]
-    return [*lines, "To place them, update the roster or add --assign SENDER=ID."] if lines else []
+    if lines:
+        lines.append("To place them, update the roster or add --assign SENDER=ID.")
+    return lines
 
 
 def filed_elsewhere(new: Collect, others: dict[str, Download]) -> list[str]:
@@ -77,15 +80,15 @@ def _head(course: Course, level: str) -> str:
 
 
 def _remarks(student: str, change: Change) -> list[str]:
-    record = change.after.get(student)
-    if not (record and record.marked):
+    past = change.after.get(student)
+    if not (past and past.marked):
         return ["their files are now another student's."] if student in change.before else []
-    content = record.marked.attempt.content
+    content = past.marked.attempt.content
     remarks = [REMARKS.get(content), change.download.passed_over.get(student)]
     old = change.before[student].marked if student in change.before else None
     if content == Content.UNKNOWN and old and old.attempt.content == Content.THIS_LEVEL:
         remarks.append("their new notebook does not show that it is this level's; check it.")
-    if record.receipt and record.receipt.draft:
+    if past.receipt and past.receipt.draft:
         remarks.append("Moodle has this as a draft, which they have not submitted.")
     return [remark for remark in remarks if remark]
 
@@ -98,5 +101,5 @@ def _dropped(course: Course, level: str) -> list[str]:
 
 def _some(students: list[str]) -> str:
     count = "1 student" if len(students) == 1 else f"{len(students)} students"
-    more = ", ..." if students[MOST_NAMED:] else ""
+    more = ", ..." if len(students) > MOST_NAMED else ""
     return f"{count} ({', '.join(students[:MOST_NAMED])}{more})" if students else count

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from autograde.course import Course
 from autograde.intake.downloads import archives, summary
-from autograde.intake.downloads.collecting import spelt
-from autograde.intake.downloads.filing import Shelves
+from autograde.intake.downloads.collecting import recorded_path
+from autograde.intake.downloads.filing import Filing
 from autograde.intake.downloads.history import FOUND_IN_PLACE
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
@@ -16,10 +16,10 @@ from autograde.records.downloads import Collect, Source
 def undo(course: Course, level: str, path: Path | None) -> list[str]:
     """Take back every collect of this download, or without one the level's latest collect."""
     with moves.together(course) as planned:
-        shelves = Shelves(course, level, planned)
-        collects = _undoable(level, shelves.collects)
+        filing = Filing(course, level, planned)
+        collects = _undoable(level, filing.collects)
         removed = _of_download(level, collects, path) if path else collects[-1:]
-        change = shelves.change(added=[], removed=removed)
+        change = filing.change(added=[], removed=removed)
     return summary.of_undo(course, level, change, removed[-1])
 
 
@@ -39,8 +39,9 @@ def _of_download(level: str, collects: list[Collect], path: Path) -> list[Collec
     files = archives.checksums(archives.listing(path)) if path.exists() else None
     found = [collect for collect in collects if collect.files == files]
     if not found and not path.is_file():
-        here = [collect for collect in collects if collect.path == spelt(path)]
-        found = [collect for collect in collects if here and collect.files == here[-1].files]
+        here = [collect for collect in collects if collect.path == recorded_path(path)]
+        if here:
+            found = [collect for collect in collects if collect.files == here[-1].files]
     if not found:
         paths = ", ".join(dict.fromkeys(repr(collect.path) for collect in collects))
         raise CourseError(

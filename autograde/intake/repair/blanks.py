@@ -28,7 +28,7 @@ def filled(slot: Slot, own: list[Cell]) -> Filled:
 
 
 def is_empty(slot: Slot, own: list[Cell]) -> bool:
-    """Whether nothing in them would run but the stub."""
+    """Whether nothing in the answer's own cells would run but the stub."""
     if slot.kind != "code":
         return all(cell.blank for cell in own)
     return all(_core(cell.source) in ("", _core(slot.released)) for cell in own)
@@ -43,6 +43,7 @@ def asked(slot: Slot) -> set[str]:
 def _given(slot: Slot, cell: Cell) -> set[str]:
     if not (cell.slip or names.syntax_error(cell.source)):
         return asked(slot) & _changed(cell.source, slot.released)
+    # The cell could not be parsed as it was typed, so its new lines must tell.
     typed = set(cell.typed.splitlines()) - set(slot.released.splitlines())
     if any(line[:1].isspace() for line in typed):  # a broken body, under the stub's own heading
         return asked(slot)
@@ -53,6 +54,7 @@ def _given(slot: Slot, cell: Cell) -> set[str]:
 
 
 def _changed(source: str, stub: str) -> set[str]:
+    """The names that `source` defines otherwise than `stub` does."""
     before = _definitions(stub)
     return {name for name, code in _definitions(source).items() if code != before.get(name)}
 
@@ -67,4 +69,5 @@ def _definitions(source: str) -> dict[str, str]:
 
 
 def _core(source: str) -> str:
+    """The code without comments, spacing and placeholders such as `pass`."""
     return _FILLER.sub("", names.gist(source))

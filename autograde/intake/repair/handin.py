@@ -7,11 +7,12 @@ from autograde import STUDENT_PACKAGES
 from autograde.intake.repair import notebooks
 from autograde.intake.repair.notebooks import Cell, Unreadable
 from autograde.intake.repair.steps import repair
-from autograde.intake.repair.template import ID_CELL, Template, dig
+from autograde.intake.repair.template import Template, dig
+from autograde.model.cells import ID_CELL, SET_UP_CELL, SUMMARY_CELL, Role
 from autograde.records.submissions import MOST_FILES, RECEIPTS
 
 MOST_NOTEBOOKS = 30
-IN_EVERY_LEVEL = {"", ID_CELL, "set-up", "summary-question"}
+IN_EVERY_LEVEL = {"", ID_CELL, SET_UP_CELL, SUMMARY_CELL}
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Reading:
 
     @property
     def answers(self) -> int:
-        own = [cell for cell in self.cells if cell.role == "answer" and cell.name != ID_CELL]
+        own = [cell for cell in self.cells if cell.role == Role.ANSWER and cell.name != ID_CELL]
         return sum(not cell.untouched for cell in own)
 
 
@@ -52,10 +53,13 @@ def open_hand_in(files: dict[str, Path], templates: list[Template], most_mb: flo
         best = next(iter(readings[template.name]), None)
         if problems and template.takes_work and not (best and best.answers):
             raise Unreadable("; ".join(problems[:3]))
-        work.notebooks[template.name] = best.cells if best else repair([], template)[0]
         if best:
+            work.notebooks[template.name] = best.cells
             work.repairs.extend(best.repairs)
-        elif template.takes_work:
+            continue
+        as_released, _ = repair([], template)
+        work.notebooks[template.name] = as_released
+        if template.takes_work:
             work.absent.append(f"{template.name}.ipynb was not handed in.")
     asked = [template for template in templates if template.takes_work]
     if asked and len(work.absent) == len(asked):
@@ -64,10 +68,16 @@ def open_hand_in(files: dict[str, Path], templates: list[Template], most_mb: flo
 
 
 def _companions(files: dict[str, Path], loaded: dict[str, dict]) -> dict[str, Path]:
-    # A student's copy of our packages comes back with the notebook, but only the course's is used.
-    ours = {n for n in files for package in STUDENT_PACKAGES if f"/{package}/" in f"/{n}"}
-    others = [n for n in files if not (n in loaded or n.endswith(".ipynb") or n in ours)]
-    return {name: files[name] for name in others}
+    return {
+        name: path
+        for name, path in files.items()
+        if not (name in loaded or name.endswith(".ipynb") or _is_in_our_packages(name))
+    }
+
+
+def _is_in_our_packages(name: str) -> bool:
+    """A student's copy of them comes back with the notebook, but only the course's is used."""
+    return any(f"/{package}/" in f"/{name}" for package in STUDENT_PACKAGES)
 
 
 def _unplaced(
@@ -88,8 +98,10 @@ def _is_home_made(notebook: dict) -> bool:
 def _load(files: dict[str, Path]) -> tuple[dict[str, dict], list[str]]:
     """The files that claim to be notebooks; or if none does, any that prove to be."""
     claimed = [name for name in files if ".ipynb" in name.lower()]
-    loaded, problems = {}, []
-    for name in (claimed or [name for name in files if name not in RECEIPTS])[:MOST_NOTEBOOKS]:
+    candidates = claimed or [name for name in files if name not in RECEIPTS]
+    loaded = {}
+    problems = []
+    for name in candidates[:MOST_NOTEBOOKS]:
         try:
             loaded[name] = notebooks.read(files[name])
         except Unreadable as problem:
@@ -118,11 +130,14 @@ def _read_as(template: Template, file: str, notebook: dict, name_is_taken: bool)
     labels = {cell.label for cell in cells} - IN_EVERY_LEVEL
     ours = labels & template.by_name.keys()
     foreign = labels - ours
-    if len(foreign) > len(ours) or name_is_taken and (foreign or not ours):
+    if len(foreign) > len(ours):
+        return None
+    if name_is_taken and (foreign or not ours):
         return None
     if not ours and dig(notebook, "metadata", "dtcourse", "level") not in (None, template.name):
         return None
-    reading = Reading(file, *repair(list(cells), template), as_typed=cells)
+    repaired, repairs = repair(list(cells), template)
+    reading = Reading(file, repaired, repairs, as_typed=cells)
     if not (reading.answers or _shows_its_origin(cells, template)):
         return None
     if "worksheets" in notebook:
@@ -132,12 +147,15 @@ def _read_as(template: Template, file: str, notebook: dict, name_is_taken: bool)
 
 def _shows_its_origin(cells: list[Cell], template: Template) -> bool:
     """Whether it has a graded cell of the template; or any tracked cell, if that has no such."""
-    telling = {"answer", "test"} if template.answers else {"answer", "test", "locked"}
+    telling = {Role.ANSWER, Role.TEST}
+    if not template.answers:
+        telling.add(Role.LOCKED)
     slots = [cell.slot for cell in cells if cell.slot and cell.name != ID_CELL]
     return any(slot.role in telling or slot.points is not None for slot in slots)
 
 
 def _what_else(loaded: dict[str, dict], name: str) -> str:
+    """Why the first notebook that was handed in is not the one called `name`."""
     file, notebook = next(iter(loaded.items()))
     if (level := dig(notebook, "metadata", "dtcourse", "level")) not in (None, name):
         return f"{file} is the notebook of {str(level)[:60]}, not of {name}"

@@ -9,6 +9,7 @@ from itertools import dropwhile, takewhile
 from autograde.intake.repair import names
 from autograde.intake.repair.notebooks import Cell
 from autograde.intake.repair.template import Slot, Template
+from autograde.model.cells import Part, Role
 
 
 @dataclass(frozen=True)
@@ -38,14 +39,23 @@ def positions(
 
 
 def _place(cell: Cell, template: Template) -> int | None:
-    """A rule or an empty cell may have been released many times, and so tells nothing."""
-    if cell.slot is None or cell.role == "free" and cell.slot in template.repeated:
+    """Its place in the released notebook, if that can be told."""
+    if cell.slot is None:
         return None
-    return cell.slot.place if cell.role != "free" or cell.source.strip() else None
+    # A rule or an empty cell may have been released many times.
+    if cell.role == Role.FREE and (cell.slot in template.repeated or not cell.source.strip()):
+        return None
+    return cell.slot.place
 
 
 def _filled(places: list[int | None], latest: int) -> list[int]:
-    return [latest := latest if place is None else place for place in places]
+    """With each unknown place replaced by the last known one before it, or else by `latest`."""
+    filled = []
+    for place in places:
+        if place is not None:
+            latest = place
+        filled.append(latest)
+    return filled
 
 
 @lru_cache(maxsize=1024)
@@ -54,26 +64,31 @@ def span(template: Template, answer: Slot) -> range:
     above = takewhile(_is_given, reversed(template.slots[: answer.place]))
     first = next((slot.place for slot in above if slot.kind == "markdown"), answer.place)
     below = template.slots[answer.place + 1 :]
-    code = takewhile(lambda slot: slot.kind == "code" and slot.role != "answer", below)
-    last = max((slot.place for slot in code if slot.role == "test"), default=answer.place)
+    code = takewhile(lambda slot: slot.kind == "code" and slot.role != Role.ANSWER, below)
+    last = max((slot.place for slot in code if slot.role == Role.TEST), default=answer.place)
     return range(first, last + 1)
 
 
 def _is_given(slot: Slot) -> bool:
-    return slot.role in ("free", "locked")
+    return slot.role in (Role.FREE, Role.LOCKED)
 
 
 def answers_for(template: Template, graded: Slot) -> list[Slot]:
     """The answers on which a graded cell's mark rests. A task has none."""
-    if graded.role != "test":
-        return [graded] if graded.role == "answer" else []
+    if graded.role == Role.ANSWER:
+        return [graded]
+    if graded.role != Role.TEST:
+        return []
     code = [slot for slot in template.answers if slot.kind == "code"]
-    if namesake := [slot for slot in code if f"{slot.name}-test" == graded.name]:
+    if namesake := [slot for slot in code if Part.TEST.of(slot.name) == graded.name]:
         return namesake
     above = dropwhile(lambda slot: slot not in code, reversed(template.slots[: graded.place]))
-    nearest = [slot for slot in takewhile(lambda slot: slot.role != "test", above) if slot in code]
+    nearest = [
+        slot for slot in takewhile(lambda slot: slot.role != Role.TEST, above) if slot in code
+    ]
     tested = [slot for slot in code if slot.wanted & names.used(graded.source)]
-    return [slot for slot in nearest if slot in tested or not slot.wanted] or tested or nearest
+    likeliest = [slot for slot in nearest if slot in tested or not slot.wanted]
+    return likeliest or tested or nearest
 
 
 def copies_elsewhere(cells: list[Cell], template: Template) -> Iterator[tuple[Cell, Slot, Slot]]:
@@ -81,11 +96,15 @@ def copies_elsewhere(cells: list[Cell], template: Template) -> Iterator[tuple[Ce
     counts = Counter(cell.slot for cell in cells)
     doubled = [slot for slot in template.answers if counts[slot] > 1]
     copies = {cell: cell.slot for cell in cells if cell.slot and cell.slot in doubled}
-    found = [p for p in positions(cells, template, copies) if p.cell in copies] if copies else []
+    if not copies:
+        return
+    found = [position for position in positions(cells, template, copies) if position.cell in copies]
     for slot in doubled:
         same = [position for position in found if copies[position.cell] is slot]
         home = [position.cell for position in same if position.is_in(span(template, slot))]
-        for position in same if home else []:
+        if not home:
+            continue
+        for position in same:
             if host := _host(position, home, cells, template):
                 yield position.cell, slot, host
 
@@ -100,6 +119,7 @@ def _host(copy: Position, home: list[Cell], cells: list[Cell], template: Templat
             unanswered = all(cell.blank for cell in cells if cell.slot is slot)
             # Below the tests of a finished question, it is more likely a second try at its own.
             inside = copy.above < places[-1] or places[-1] == slot.place
-            if unanswered or inside and not all(cell.blank for cell in home):
+            answered_at_home = not all(cell.blank for cell in home)
+            if unanswered or (inside and answered_at_home):
                 return slot
     return None

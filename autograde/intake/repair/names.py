@@ -62,7 +62,7 @@ def gist(source: str) -> str:
 def defined(source: str, imports: bool = True) -> set[str]:
     table = _symbols(source)
     symbols = [] if isinstance(table, SyntaxError) else table.get_symbols()
-    return {s.get_name() for s in symbols if s.is_assigned() or imports and s.is_imported()}
+    return {s.get_name() for s in symbols if s.is_assigned() or (imports and s.is_imported())}
 
 
 @lru_cache(maxsize=4096)
@@ -71,8 +71,9 @@ def used(source: str) -> frozenset[str]:
     top = _symbols(source)
     if isinstance(top, SyntaxError) or _MAGIC.search(source):
         return frozenset(re.findall(r"\w+", source))
-    tables, names = [top], set()
-    for table in tables:
+    names = set()
+    tables = [top]
+    for table in tables:  # which grows, as the scopes inside each are added
         tables += table.get_children()
         names |= {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
     return frozenset(names)

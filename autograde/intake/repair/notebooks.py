@@ -9,6 +9,7 @@ from typing import Any
 
 from autograde.intake.repair import names
 from autograde.intake.repair.template import Slot, Template, grade_id
+from autograde.model.cells import Role
 
 LARGEST_MB = 100
 MOST_CELLS = 2000
@@ -25,7 +26,7 @@ class Unreadable(Exception):
 
 @dataclass(eq=False)
 class Cell:
-    kind: str
+    kind: str  # nbformat's cell type: code, markdown or raw
     source: str
     original: dict[str, Any] = field(default_factory=dict)
     slot: Slot | None = None  # the released cell that this is
@@ -64,8 +65,8 @@ class Cell:
         return slot.name if slot else ""
 
     @property
-    def role(self) -> str:
-        return self.slot.role if self.slot else "added"
+    def role(self) -> Role:
+        return self.slot.role if self.slot else Role.ADDED
 
     @property
     def errors(self) -> list[str]:
@@ -79,9 +80,13 @@ class Cell:
     @property
     def blank(self) -> bool:
         """Whether it is just the stub of its answer."""
-        code = self.slot is not None and self.slot.kind == "code"
-        same = code and self.slot and names.gist(self.source) == names.gist(self.slot.released)
-        return bool(self.untouched or same or not self.source.strip()) and not self.slip
+        if self.slip:
+            return False
+        if self.untouched or not self.source.strip():
+            return True
+        if self.slot is None or self.slot.kind != "code":
+            return False
+        return names.gist(self.source) == names.gist(self.slot.released)
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -118,7 +123,8 @@ def cells_of(notebook: dict[str, Any]) -> list[Cell]:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    source, kind = cell.get("source", cell.get("input")) or "", cell.get("cell_type")
+    kind = cell.get("cell_type")
+    source = cell.get("source", cell.get("input")) or ""  # format 3 calls it input
     text = "".join(map(str, source)) if isinstance(source, list) else str(source)
     text = text.replace("\r\n", "\n").encode(errors="replace").decode()
     return Cell(kind if kind in ("code", "raw") else "markdown", text, cell, typed=text)

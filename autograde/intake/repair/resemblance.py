@@ -20,6 +20,8 @@ ASIDES = """
     rough scratch skip skipped solve sorry space stuck sure ta test testing the this time to todo
     tomorrow too try tutor understand unsure will with work working world your
 """
+LONGEST_RESULT = 5  # lines of output; more are a table
+_NOT_A_RESULT = ("<", "Name:", "dtype:", "[", "{")  # how objects, series and lists are shown
 _ASIDES = frozenset(ASIDES.split())
 _NO_IDEA = re.compile(r"\bno (idea|time|clue)\b|\b(q|question|part|exercise) ?\d+\b(?!\.\d)")
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?")
@@ -67,7 +69,7 @@ def text_could_be(text: str, slot: Slot) -> bool:
 
 
 def code_could_be(code: str, slot: Slot) -> bool:
-    """From its text alone. What it showed when it ran may speak for it too: see `shown_number`."""
+    """Whether the code could be the answer, by its text. For its output, see `shown_number`."""
     if names.syntax_error(code):  # words in a code cell, or a try at a function
         is_a_slip = _STARTS_AS_SCRATCH.match(code) and len(_words(code)) < SENTENCE
         return text_could_be(code, slot) and not is_a_slip
@@ -95,7 +97,7 @@ def shown_number(outputs: list[dict], slot: Slot) -> float | None:
         return None
     texts = [item.get("text") or item.get("data", {}).get("text/plain") for item in outputs]
     lines = "".join(text for text in texts if isinstance(text, str)).strip().splitlines()
-    if not lines or len(lines) > 5 or lines[-1].startswith(("<", "Name:", "dtype:", "[", "{")):
+    if not lines or len(lines) > LONGEST_RESULT or lines[-1].startswith(_NOT_A_RESULT):
         return None
     if form_of(slot) == Form.OPTION and not re.search(r'= "-?\d', slot.solved):
         return None
@@ -123,7 +125,7 @@ def _statement_could_be(statement: Statement, slot: Slot) -> bool:
 
 def _is_answer_name(name: str, slot: Slot) -> bool:
     """As `answer` is, or `entropy` or `number_entrpy` for `number_entropy`."""
-    wanted = [wanted.lower() for wanted in slot.wanted]
+    wanted = [one.lower() for one in slot.wanted]
     words = {word for one in wanted for word in one.split("_") if len(word) > 3}
     alike = words.intersection(name.lower().split("_"))
     return bool(alike or _ANSWER_NAME.match(name.removeprefix("my_")) or _near(name, wanted))

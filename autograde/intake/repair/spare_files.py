@@ -11,6 +11,7 @@ from autograde.intake.repair.notebooks import Cell
 from autograde.intake.repair.resemblance import Form
 from autograde.intake.repair.strays import Stray, cells_of_answer, fingerprint
 from autograde.intake.repair.template import Slot, Template
+from autograde.model.cells import Role
 from autograde.records.submissions import RECEIPTS
 
 TEXTS = {".txt", ".md", ".tex", ".py"}
@@ -37,7 +38,9 @@ def in_other_files(
     """`given` has the names of the files that the course handed out."""
     for name, path in (work.companions | work.unplaced).items():
         file = PurePosixPath(name)
-        if file.name in given | NOT_WORK or not (name in work.unplaced or _may_be_work(file)):
+        if file.name in given or file.name in NOT_WORK:
+            continue
+        if name not in work.unplaced and not _may_be_work(file):
             continue
         used = any(_is_used(file, cells) for cells in work.notebooks.values())
         if not used and (_is_blank(work, template) or _could_hold(work, path, slot)):
@@ -54,7 +57,7 @@ def _is_used(file: PurePosixPath, cells: list[Cell]) -> bool:
     sign = re.escape(file.name)
     if file.suffix == ".py":
         sign += rf"|\b(import|from) +{re.escape(file.stem)}\b"
-    using = [cell for cell in cells if cell.kind == "code" or cell.role == "answer"]
+    using = [cell for cell in cells if cell.kind == "code" or cell.role == Role.ANSWER]
     return any(re.search(sign, re.sub(r"(?m)^\s*#.*", "", cell.source)) for cell in using)
 
 
@@ -64,7 +67,7 @@ def _is_blank(work: HandIn, template: Template) -> bool:
 
 
 def _could_hold(work: HandIn, path: Path, slot: Slot) -> bool:
-    """Beside a notebook that was worked in: neither a printout of it nor a scratch notebook."""
+    """Whether the file may hold the answer. A printout or a scratch notebook does not."""
     marked = [PurePosixPath(found[0].file).stem for found in work.readings.values() if found]
     suffix = path.suffix.lower()
     if suffix in {".pdf", ".html", ".py"} and path.stem in marked:
@@ -77,7 +80,7 @@ def _could_hold(work: HandIn, path: Path, slot: Slot) -> bool:
 
 
 def _notebook_could_hold(path: Path, slot: Slot) -> bool:
-    """Had it defined the answer, it would have been recognised. So only its prose can tell."""
+    """Only a written answer: a notebook that defined an answer's names would have been placed."""
     try:
         cells = notebooks.cells_of(notebooks.read(path))
     except notebooks.Unreadable:

@@ -9,15 +9,26 @@ from autograde.intake.repair import layout, names, syntax
 from autograde.intake.repair.notebooks import Cell
 from autograde.intake.repair.order import in_working_order
 from autograde.intake.repair.template import Slot, Template
+from autograde.model.cells import LOCKED_PREFIX, Role
 
 Notes = Iterator[str]
+MOST_PIECES = 6  # into which one cell may have been split
 _FENCE = re.compile(r"^```\w*[ \t]*$", re.MULTILINE)
 
 
 def repair(cells: list[Cell], template: Template) -> tuple[list[Cell], list[str]]:
     """Every tracked cell comes out exactly once. Each step edits `cells` and says what it did."""
-    steps = [_recognise, _disown_copies, _reset_locked, _retype, _join_pieces, _merge_copies]
-    steps += [_mend_syntax, _find_strays, _restore]
+    steps = [
+        _recognise,
+        _disown_copies,
+        _reset_locked,
+        _retype,
+        _join_pieces,
+        _merge_copies,
+        _mend_syntax,
+        _find_strays,
+        _restore,
+    ]
     notes = [note for step in steps for note in step(cells, template)]
     ordered = in_working_order(cells)
     if ordered != cells:
@@ -26,6 +37,7 @@ def repair(cells: list[Cell], template: Template) -> tuple[list[Cell], list[str]
 
 
 def _recognise(cells: list[Cell], template: Template) -> Notes:
+    """Find each cell's slot: by its label, or else by its id, its text or its stub."""
     for cell in cells:
         cell.slot = template.by_name.get(cell.label)
     labelled = {cell.slot for cell in cells}
@@ -35,7 +47,7 @@ def _recognise(cells: list[Cell], template: Template) -> Notes:
         slot = slot or template.by_text.get(cell.source.strip())
         stub = template.by_stub.get(names.gist(cell.source)) if cell.kind == "code" else None
         cell.slot = slot if slot and slot not in labelled else stub
-        if cell.slot and cell.role != "free" and cell.slot not in labelled:
+        if cell.slot and cell.role != Role.FREE and cell.slot not in labelled:
             yield "Some cells had lost their labels, and were recognised by id or content."
 
 
@@ -55,28 +67,29 @@ def _reset_locked(cells: list[Cell], template: Template) -> Notes:
     kept: list[Cell] = []
     for cell in cells:
         slot = cell.slot
-        if slot is None and cell.label.startswith("lesson-"):
+        if slot is None and cell.label.startswith(LOCKED_PREFIX):
             continue  # from an earlier release
-        if slot and slot.role in ("test", "locked"):
+        if slot and slot.role in (Role.TEST, Role.LOCKED):
             added = set() if cell.untouched else names.defined(cell.source)
-            if added and added & wanted - names.defined(slot.source):
+            if added and (added & wanted) - names.defined(slot.source):
                 kept.append(Cell("code", cell.source))
-            if slot.role == "test" and not (cell.kind == "code" and cell.untouched):
+            if slot.role == Role.TEST and not (cell.kind == "code" and cell.untouched):
                 yield f"The test {slot.name} differed from the course's, which was used instead."
-            cell.kind, cell.source = slot.kind, slot.source
+            cell.kind = slot.kind
+            cell.source = slot.source
         kept.append(cell)
     cells[:] = kept
 
 
 def _retype(cells: list[Cell], template: Template) -> Notes:
     for cell in cells:
-        if cell.slot and cell.role == "answer" and cell.kind != cell.slot.kind:
+        if cell.slot and cell.role == Role.ANSWER and cell.kind != cell.slot.kind:
             yield f"The answer {cell.name} was a {cell.kind} cell, read as {cell.slot.kind}."
             _become(cell, cell.slot)
 
 
 def _become(cell: Cell, slot: Slot) -> None:
-    if slot.kind == "code" != cell.kind:
+    if slot.kind == "code" and cell.kind != "code":
         cell.source = _FENCE.sub("", cell.source)
     cell.kind = slot.kind
 
@@ -86,7 +99,7 @@ def _join_pieces(cells: list[Cell], template: Template) -> Notes:
     place = 0
     while place < len(cells):
         first = cells[place]
-        run = list(takewhile(_is_own_code, cells[place : place + 6]))
+        run = list(takewhile(_is_own_code, cells[place : place + MOST_PIECES]))
         for end in range(len(run), 1, -1):
             slots = {cell.slot for cell in run[:end]} - {None}
             text = "\n".join(cell.source for cell in run[:end])
@@ -103,20 +116,21 @@ def _join_pieces(cells: list[Cell], template: Template) -> Notes:
 
 
 def _is_own_code(cell: Cell) -> bool:
-    return cell.kind == "code" and cell.role in ("answer", "added") and not cell.untouched
+    return cell.kind == "code" and cell.role in (Role.ANSWER, Role.ADDED) and not cell.untouched
 
 
 def _merge_copies(cells: list[Cell], template: Template) -> Notes:
     copies: dict[Slot, list[Cell]] = {}
     for cell in cells:
-        if cell.slot and cell.role != "free":
+        if cell.slot and cell.role != Role.FREE:
             copies.setdefault(cell.slot, []).append(cell)
     for slot, same in copies.items():
         if len(same) > 1:
-            worked = [cell for cell in same if slot.role == "answer" and not cell.blank]
-            worked = list({cell.source: cell for cell in worked}.values()) or same[-1:]
-            cells[:] = [cell for cell in cells if cell.slot is not slot or cell in worked]
-            _gather(cells, slot, worked)
+            worked = [cell for cell in same if slot.role == Role.ANSWER and not cell.blank]
+            different = {cell.source: cell for cell in worked}
+            kept = list(different.values()) or same[-1:]
+            cells[:] = [cell for cell in cells if cell.slot is not slot or cell in kept]
+            _gather(cells, slot, kept)
             yield f"The cell {slot.name} was there {len(same)} times, and was counted once."
 
 
@@ -124,7 +138,8 @@ def _gather(cells: list[Cell], slot: Slot, parts: list[Cell]) -> None:
     """Make these cells one answer: texts are joined, and code runs in the student's order."""
     for part in parts:
         _become(part, slot)
-        part.slot, part.part_of = None, slot
+        part.slot = None
+        part.part_of = slot
     parts[0].slot = slot
     if slot.kind != "code":
         parts[0].source = "\n\n".join(part.source for part in parts)
@@ -135,9 +150,11 @@ def _gather(cells: list[Cell], slot: Slot, parts: list[Cell]) -> None:
 
 def _mend_syntax(cells: list[Cell], template: Template) -> Notes:
     """In a level only: in a plain assignment, a cell that cannot run scores as under stock."""
-    for cell in cells if "dtcourse" in template.metadata else []:
+    if "dtcourse" not in template.metadata:
+        return
+    for cell in cells:
         plain_python = cell.kind == "code" and not cell.source.lstrip().startswith("%%")
-        if plain_python and cell.role == "answer" and (error := names.syntax_error(cell.source)):
+        if plain_python and cell.role == Role.ANSWER and (error := names.syntax_error(cell.source)):
             cell.slip = f"SyntaxError in line {error.lineno or 1}: {error.msg}"
             cell.source = syntax.mended(textwrap.dedent(cell.source))
             yield f"The cell {cell.name} has a syntax error; what could be read of it was marked."
@@ -145,12 +162,9 @@ def _mend_syntax(cells: list[Cell], template: Template) -> Notes:
 
 def _find_strays(cells: list[Cell], template: Template) -> Notes:
     """Look for answers that are somewhere else than in their own cell."""
-    for slot in (slot for slot in template.slots if slot.role == "answer"):
+    for slot in (slot for slot in template.slots if slot.role == Role.ANSWER):
         own = next((cell for cell in cells if cell.slot is slot), None)
-        lacking = own is None or own.blank or _unfinished(own, slot)
-        strays = [cell for cell in cells if _defines(cell, slot)] if lacking and slot.wanted else []
-        if not strays and (own is None or slot.kind != "code" or lacking and not slot.wanted):
-            strays = _next_to(cells, slot, template)
+        strays = _strays_of(slot, own, cells, template)
         for place, stray in enumerate(strays):
             if stray.name:  # it is another answer too, and stays that
                 strays[place] = Cell("code", stray.source, typed=stray.source)
@@ -162,16 +176,28 @@ def _find_strays(cells: list[Cell], template: Template) -> Notes:
             yield f"The answer {slot.name} was found outside its labelled cell."
 
 
+def _strays_of(slot: Slot, own: Cell | None, cells: list[Cell], template: Template) -> list[Cell]:
+    """The other cells that define the answer's names, or else those that lie in its place."""
+    lacking = own is None or own.blank or _unfinished(own, slot)
+    if lacking and slot.wanted and (defining := [cell for cell in cells if _defines(cell, slot)]):
+        return defining
+    only_place_tells = slot.kind != "code" or (lacking and not slot.wanted)
+    return _next_to(cells, slot, template) if own is None or only_place_tells else []
+
+
 def _unfinished(cell: Cell, slot: Slot) -> bool:
     gap = "NotImplementedError" in cell.source or '= ""' in cell.source.replace('"""', "")
     return slot.kind == "code" and (gap or not slot.wanted <= names.defined(cell.source))
 
 
 def _defines(cell: Cell, slot: Slot) -> bool:
-    if cell.name == slot.name or cell.copy_of or cell.role in ("test", "locked"):
+    if cell.name == slot.name or cell.copy_of or cell.role in (Role.TEST, Role.LOCKED):
         return False
     mentioned = any(name in cell.source for name in slot.wanted) and not cell.untouched
-    return mentioned and bool(slot.wanted & names.defined(_FENCE.sub("", cell.source), False))
+    if not mentioned:
+        return False
+    code = _FENCE.sub("", cell.source)
+    return bool(slot.wanted & names.defined(code, imports=False))
 
 
 def _next_to(cells: list[Cell], slot: Slot, template: Template) -> list[Cell]:
@@ -196,14 +222,14 @@ def _restore(cells: list[Cell], template: Template) -> Notes:
     """Put each missing cell back among its neighbours."""
     present = {cell.slot for cell in cells}
     for slot in reversed(template.slots):
-        if slot.role == "free" or slot in present:
+        if slot.role == Role.FREE or slot in present:
             continue
         known = {n: cell.slot.place for n, cell in enumerate(cells) if cell.slot}
         place = max((n + 1 for n in known if known[n] < slot.place), default=0)
-        if slot.role == "test":  # below any cells that the student added to the answer
+        if slot.role == Role.TEST:  # below any cells that the student added to the answer
             place = min((n for n in known if n >= place), default=len(cells))
         cells.insert(place, Cell(slot.kind, slot.source, slot.cell, slot))
-        if slot.role != "locked":
+        if slot.role != Role.LOCKED:
             yield f"The cell {slot.name} was missing, and was put back as it was released."
         elif slot.kind == "code":
             yield "Locked cells were missing, and were put back."

@@ -14,6 +14,7 @@ from autograde.intake.repair.layout import Position
 from autograde.intake.repair.notebooks import Cell
 from autograde.intake.repair.resemblance import Form
 from autograde.intake.repair.template import Slot, Template, dig
+from autograde.model.cells import LOCKED_PREFIX, Role
 
 LARGEST_PICTURE = 2 * 2**20  # characters of base64
 _PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\(|<img\b|\bImage(\.open)?\(")
@@ -60,7 +61,7 @@ class Search:
             cell = position.cell
             text = self._added_to(cell)
             at_the_end = self._is_at_the_end(position) and _is_an_appendix(cell, text, slot)
-            named = cell.copy_of is slot or _is_text(cell) and _names(text, slot)
+            named = cell.copy_of is slot or (_is_text(cell) and _names(text, slot))
             if (at_the_end or named) and self._could_be(cell, slot):
                 yield _stray("elsewhere in the notebook", text, cell)
 
@@ -77,7 +78,7 @@ class Search:
         edited = {cell for cell in self.reading.as_typed if _is_loose(cell)}
         if not edited:
             return []
-        placed = {c.source for c in self.reading.cells if c.part_of or c.role == "answer"}
+        placed = {c.source for c in self.reading.cells if c.part_of or c.role == Role.ANSWER}
         found = layout.positions(self.reading.as_typed, self.template)
         unplaced = [p for p in found if p.cell in edited and p.cell.typed not in placed]
         return [p for p in unplaced if self._added_to(p.cell) and not self._is_older(p.cell)]
@@ -85,24 +86,26 @@ class Search:
     def _added_to(self, cell: Cell) -> str:
         """The lines that are not the course's. New code makes sense only with all its lines."""
         new = _new_lines(cell.typed, self.template.lines)
-        return cell.typed.strip() if new and cell.role == "added" and not _is_text(cell) else new
+        if new and cell.role == Role.ADDED and not _is_text(cell):
+            return cell.typed.strip()
+        return new
 
     def _is_older(self, cell: Cell) -> bool:
         """Whether it differs from the course's only since it is from an earlier release."""
-        if cell.role in ("test", "locked"):
+        if cell.role in (Role.TEST, Role.LOCKED):
             return _fits_its_checksum(cell)
-        if cell.role != "added" or cell.copy_of:
+        if cell.role != Role.ADDED or cell.copy_of:
             return False
         if cell.metadata.get("editable") is False:  # our prose, unless words were added to it
             texts = [slot.released.strip() for slot in self.template.slots]
             return not any(text and text in cell.typed for text in texts)
-        return cell.label.startswith("lesson-")
+        return cell.label.startswith(LOCKED_PREFIX)
 
     def _could_be(self, cell: Cell, slot: Slot) -> bool:
         text = self._added_to(cell)
         if _PICTURE.search(text) or cell.copy_of:
             return True
-        if _is_typed_code(cell) and not (cell.role == "test" and "lesson.check(" in text):
+        if _is_typed_code(cell) and not (cell.role == Role.TEST and "lesson.check(" in text):
             return resemblance.code_could_be(text, slot) or _is_sum(cell, text, slot)
         return resemblance.text_could_be(text, slot)
 
@@ -110,10 +113,11 @@ class Search:
         """The last cell that shows a number, unless that was copied into an answer nearby."""
         shown = [(p, resemblance.shown_number(p.cell.outputs, slot)) for p in near]
         results = [(p, number) for p, number in shown if number is not None and not p.cell.name]
-        for position, number in results[-1:]:
-            if not any(_rounds_to(number, typed) for typed in self._numbers_near(slot)):
-                return [position]
-        return []
+        if not results:
+            return []
+        position, number = results[-1]
+        was_copied = any(_rounds_to(number, typed) for typed in self._numbers_near(slot))
+        return [] if was_copied else [position]
 
     def _numbers_near(self, slot: Slot) -> list[str]:
         place = self.template.answers.index(slot)
@@ -123,6 +127,7 @@ class Search:
         return re.findall(r"""=["']?(-?\d+\.\d\d+)""", "\n".join(code))
 
     def _replaces_practice(self, position: Position, slot: Slot) -> bool:
+        """Whether the cell was typed over the exercise's practice cell."""
         call = f'lesson.practice(\n    "{slot.name}"'
         places = [one.place for one in self.template.slots if one.released.startswith(call)]
         if not any(map(position.replaces, places)):
@@ -136,9 +141,10 @@ class Search:
 
 
 def _is_loose(cell: Cell) -> bool:
-    if cell.role == "answer" or cell.part_of or _is_practice(cell):
+    if cell.role == Role.ANSWER or cell.part_of or _is_practice(cell):
         return False
-    return cell.typed.strip() != (cell.slot.released.strip() if cell.slot else "")
+    released = cell.slot.released if cell.slot else ""
+    return cell.typed.strip() != released.strip()
 
 
 def _is_practice(cell: Cell) -> bool:
@@ -170,7 +176,7 @@ def _is_an_appendix(cell: Cell, text: str, slot: Slot) -> bool:
 
 
 def _names(text: str, slot: Slot) -> bool:
-    """A plain word, such as `entropy`, may well be in the student's notes."""
+    """Whether the text names the answer. A plain word such as `entropy` may be only a note."""
     signs = [f"def {name}(" for name in slot.wanted] + [f"{name} = " for name in slot.wanted]
     signs += [name for name in [slot.name, *slot.wanted] if re.search(r"[-_]", name)]
     return any(re.search(rf"(?<![\w-]){re.escape(sign)}", text) for sign in signs)
@@ -195,7 +201,8 @@ def _less_stub(text: str, slot: Slot) -> str:
     """Without the pieces of the stub that share a line with the student's words."""
     pieces = re.split(r"\n|(?=#)", slot.released)
     for piece in sorted(map(str.strip, pieces), key=len, reverse=True):
-        text = text.replace(piece, "") if len(piece) > 3 else text
+        if len(piece) > 3:
+            text = text.replace(piece, "")
     return text
 
 
@@ -205,7 +212,8 @@ def _new_lines(text: str, known: set[str]) -> str:
 
 
 def _rounds_to(number: float, typed: str) -> bool:
-    return abs(number - float(typed)) <= 10 ** -len(typed.partition(".")[2])
+    _, _, decimals = typed.partition(".")
+    return abs(number - float(typed)) <= 10 ** -len(decimals)
 
 
 def _fits_its_checksum(cell: Cell) -> bool:
@@ -220,9 +228,11 @@ def _fits_its_checksum(cell: Cell) -> bool:
 def _where(cell: Cell) -> str:
     if cell.copy_of:
         return f"under the question, in a copy of the cell {cell.copy_of.name}"
-    if cell.role == "added":
+    if cell.role == Role.ADDED:
         return "in another cell near the question"
-    return "in the test cell" if cell.role == "test" else "in a cell of the question"
+    if cell.role == Role.TEST:
+        return "in the test cell"
+    return "in a cell of the question"
 
 
 def _stray(where: str, text: str, cell: Cell) -> Stray:

@@ -18,8 +18,13 @@ def mended(source: str) -> str:
         elif error.msg.startswith("unterminated string") and '= "' in lines[row]:
             lines[row] = lines[row].partition("#")[0].rstrip() + '"'
         else:
-            starts = [n for n, line in enumerate(lines) if line[:1] not in " \t#)]}"]
-            first = max((n for n in starts if n <= row), default=0)
-            last = min((n for n in starts if n > row), default=len(lines))
-            lines[first:last] = [f"# {line}" for line in lines[first:last]]
+            _comment_out(lines, row)
     return source
+
+
+def _comment_out(lines: list[str], row: int) -> None:
+    """Turn the whole top-level statement that has this row into comments."""
+    starts = [place for place, line in enumerate(lines) if line[:1] not in " \t#)]}"]
+    first = max((start for start in starts if start <= row), default=0)
+    end = min((start for start in starts if start > row), default=len(lines))
+    lines[first:end] = [f"# {line}" for line in lines[first:end]]

@@ -1,4 +1,4 @@
-"""A notebook as it was released, which each submission is held against."""
+"""A notebook as it was released, with which each submission is compared."""
 
 import json
 from collections import Counter
@@ -12,10 +12,9 @@ import msgspec
 from autograde.course import Course
 from autograde.intake.repair import names
 from autograde.model.advice import command
+from autograde.model.cells import ID_CELL, Role
 from autograde.model.errors import CourseError
 from autograde.records import assignment
-
-ID_CELL = "student-id"
 
 
 class _Cell(msgspec.Struct):
@@ -59,7 +58,7 @@ class Slot:
         return grade_id(self.cell)
 
     @cached_property
-    def role(self) -> str:
+    def role(self) -> Role:
         return _role(self.cell)
 
     @property
@@ -70,6 +69,10 @@ class Slot:
     def points(self) -> float | None:
         return dig(self.cell, "metadata", "nbgrader", "points")
 
+    @property
+    def takes_work(self) -> bool:
+        return self.role == Role.ANSWER or self.points is not None
+
 
 class Template:
     def __init__(self, name: str, released: dict, key: dict, recorded: dict) -> None:
@@ -77,12 +80,12 @@ class Template:
         self.name = name
         self.metadata = released["metadata"]
         self.slots = _slots(released["cells"], key["cells"], recorded)
-        self.answers = [s for s in self.slots if s.role == "answer" and s.name != ID_CELL]
-        self.by_name = {slot.name: slot for slot in self.slots if slot.role != "free"}
+        self.answers = [s for s in self.slots if s.role == Role.ANSWER and s.name != ID_CELL]
+        self.by_name = {slot.name: slot for slot in self.slots if slot.role != Role.FREE}
         self.by_cell_id = {slot.cell["id"]: slot for slot in self.slots if "id" in slot.cell}
         texts = Counter(slot.released.strip() for slot in self.slots)
         self.repeated = {slot for slot in self.slots if texts[slot.released.strip()] > 1}
-        telling = [s for s in self.slots if s.role == "free" or s not in self.repeated]
+        telling = [s for s in self.slots if s.role == Role.FREE or s not in self.repeated]
         self.by_text = {slot.released.strip(): slot for slot in telling}
         stubs = [slot for slot in self.slots if slot.wanted & names.defined(slot.released)]
         self.by_stub = {names.gist(slot.released): slot for slot in stubs}
@@ -90,7 +93,7 @@ class Template:
     @cached_property
     def takes_work(self) -> bool:
         """False for a notebook that is only there to be read or run."""
-        return any(slot.role == "answer" or slot.points is not None for slot in self.slots)
+        return any(slot.takes_work for slot in self.slots)
 
     @cached_property
     def lines(self) -> set[str]:
@@ -103,33 +106,36 @@ def _slots(released: list[dict], key: list[dict], recorded: dict) -> list[Slot]:
     slots = []
     for place, cell in enumerate(released):
         name = grade_id(cell)
-        source = text = "".join(cell["source"])
+        text = "".join(cell["source"])
+        source = text
         if name in recorded:
-            source, cell["metadata"]["nbgrader"]["checksum"] = recorded[name]
+            source, checksum = recorded[name]
+            cell["metadata"]["nbgrader"]["checksum"] = checksum
         slots.append(Slot(place, cell, text, source, wanted.get(name, set()), solved.get(name, "")))
     return slots
 
 
 def _wanted(released: list[dict], key: list[dict], solved: dict[str, str]) -> dict[str, set[str]]:
     """For each code answer: what its stub defines, and what its key defines and a test uses."""
-    tests = ["".join(cell["source"]) for cell in key if _role(cell) == "test"]
+    tests = ["".join(cell["source"]) for cell in key if _role(cell) == Role.TEST]
     tested = {name for test in tests for name in names.used(test)}
     wanted = {}
-    for cell in (c for c in released if _role(c) == "answer" and c["cell_type"] == "code"):
+    for cell in (c for c in released if _role(c) == Role.ANSWER and c["cell_type"] == "code"):
         in_key = names.defined(solved.get(grade_id(cell), ""), imports=False) & tested
         wanted[grade_id(cell)] = names.defined("".join(cell["source"]), imports=False) | in_key
     uses = Counter(name for group in wanted.values() for name in group)
     return {cell: {name for name in group if uses[name] == 1} for cell, group in wanted.items()}
 
 
-def _role(cell: dict[str, Any]) -> str:
-    """One of answer, test and locked; or free, for a cell that nbgrader does not track."""
-    flags = cell["metadata"].get("nbgrader", {})
-    if flags.get("solution"):
-        return "answer"
-    if flags.get("grade") and cell["cell_type"] == "code":
-        return "test"
-    return "locked" if flags.get("locked") or flags.get("task") or flags.get("grade") else "free"
+def _role(cell: dict[str, Any]) -> Role:
+    labels = cell["metadata"].get("nbgrader", {})
+    if labels.get("solution"):
+        return Role.ANSWER
+    if labels.get("grade") and cell["cell_type"] == "code":
+        return Role.TEST
+    if labels.get("locked") or labels.get("task") or labels.get("grade"):
+        return Role.LOCKED
+    return Role.FREE
 
 
 def templates(course: Course, level: str) -> list[Template]:

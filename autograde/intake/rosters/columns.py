@@ -1,48 +1,28 @@
 """The columns of an LMS's gradebook: their points, and who is excused from which."""
 
-import re
-import unicodedata
-from dataclasses import dataclass
-
 from autograde.intake.tables import Table
+from autograde.model.lms import Heading, parse_heading
 from autograde.records.roster import folded
 
-POINTS = r"(?P<points>\d(?:[\d.,'’\s]*\d)?)?"
-HEADINGS = {
-    "canvas": r"(?P<title>.*)\((?P<number>\d+)\)",
-    "blackboard": rf"(?P<title>.*)Total Pts: ?(?:up to )?{POINTS}.*?(?:\|(?P<number>\d+))?",
-    "brightspace": rf"(?P<title>.*)MaxPoints: ?{POINTS}.*",
-}
 EXCUSED = {"ex", "excused", "exempt"}
-
-
-@dataclass(frozen=True)
-class Column:
-    lms: str
-    title: str
-    number: str  # the LMS's ID for it
-    points: str
-
-
-def column(heading: str) -> Column | None:
-    """None unless this is how an LMS heads an assignment's grades."""
-    for lms, pattern in HEADINGS.items():
-        if match := re.fullmatch(pattern, unicodedata.normalize("NFKC", heading), re.DOTALL):
-            said = match.groupdict("")
-            return Column(lms, said["title"], said.get("number", ""), said.get("points", ""))
-    return None
 
 
 def points(table: Table) -> dict[str, str]:
     """The headings of assignments, each with its points as spelt. Canvas has those in a row."""
     rows = (row for row in table.rows.values() if "pointspossible" in map(folded, row))
     cells = dict(zip(table.headings, next(rows, []), strict=False))
-    return {h: c.points or cells.get(h, "") for h in table.headings if (c := column(h))}
+    return {
+        text: heading.points or cells.get(text, "")
+        for text in table.headings
+        if (heading := parse_heading(text))
+    }
 
 
 def excused(headings: list[str], row: list[str]) -> list[str]:
     cells = zip(headings, row, strict=True)
-    return [heading for heading, cell in cells if cell.lower() in EXCUSED and column(heading)]
+    return [
+        heading for heading, cell in cells if cell.lower() in EXCUSED and parse_heading(heading)
+    ]
 
 
 def successors(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
@@ -50,12 +30,12 @@ def successors(old: dict[str, str], new: dict[str, str]) -> dict[str, str]:
     found = {}
     for heading in old.keys() - new.keys():
         for candidate in (h for h in new if h not in old):
-            if _is_same(column(heading), column(candidate)):
+            if _is_same(parse_heading(heading), parse_heading(candidate)):
                 found[heading] = candidate
     return found
 
 
-def _is_same(one: Column | None, other: Column | None) -> bool:
+def _is_same(one: Heading | None, other: Heading | None) -> bool:
     if not (one and other and one.lms == other.lms):
         return False
     return one.title == other.title or (one.number != "" and one.number == other.number)

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from autograde.course import Course
 from autograde.intake import tables
-from autograde.intake.downloads import senders
-from autograde.intake.rosters import columns, returners
-from autograde.intake.rosters.returners import EMAILS, IDS, KEYS
+from autograde.intake.file_names import prefix_of
+from autograde.intake.rosters import columns, matching
+from autograde.intake.rosters.matching import EMAILS, IDS, KEYS
 from autograde.intake.tables import Table
 from autograde.model.errors import CourseError
+from autograde.model.lms import Lms, parse_heading
 from autograde.records import downloads, roster
 from autograde.records.roster import Student, folded
 from dtlesson.ids import plain_id
@@ -48,38 +49,49 @@ def enrol(course: Course, path: Path, drop_others: bool = False) -> str:
 def _newcomers(course: Course, students: dict[str, Student]) -> dict[str, Student]:
     """Those who were added as they handed in, with what their LMS called them."""
     bare = {s.id for s in students.values() if not (s.name or s.columns)}
+    if not bare:
+        return {}
     found = {}
-    for download in downloads.load_all(course).values() if bare else []:
+    for download in downloads.load_all(course).values():
         for student in bare.intersection(download.replies):
-            sender, name = senders.named_in(download.replies[student])
-            if sender == student:
-                known = {"canvasid": sender} if download.lms == "canvas" else {}
-                found[student] = replace(students[student], name=name, columns=known)
+            prefix = prefix_of(download.replies[student])
+            if prefix and prefix.sender == student:
+                known = {"canvasid": student} if download.lms == Lms.CANVAS else {}
+                found[student] = replace(students[student], name=prefix.name, columns=known)
     return found
 
 
 def _save(course: Course, students: list[Student], points: dict[str, str]) -> None:
     old = downloads.columns(course)
     renamed = columns.successors(old, points)
-    current = {plain_id(s.columns[key]) for s in students for key in KEYS if key in s.columns}
+    current = set().union(*map(_current_ids, students))
     if points:
         downloads.save_columns(course, columns.merged(old, points))
     roster.save(course, [_tidied(student, renamed, current) for student in students])
 
 
+def _current_ids(student: Student) -> set[str]:
+    """The IDs that class lists last gave the student."""
+    return {plain_id(student.columns[key]) for key in KEYS if key in student.columns}
+
+
 def _tidied(student: Student, renamed: dict[str, str], current: set[str]) -> Student:
     """Excusals follow a renamed column. A former ID lasts until it becomes someone else's."""
-    own = {plain_id(student.columns[key]) for key in KEYS if key in student.columns}
-    lost = [a for a in student.aliases if own and plain_id(a) in current and plain_id(a) not in own]
-    aliases = [alias for alias in student.aliases if alias not in lost]
-    return replace(student, aliases=aliases, excused=[renamed.get(h, h) for h in student.excused])
+    own = _current_ids(student)
+
+    def is_someone_elses(alias: str) -> bool:
+        return bool(own) and plain_id(alias) in current and plain_id(alias) not in own
+
+    aliases = [alias for alias in student.aliases if not is_someone_elses(alias)]
+    excused = [renamed.get(heading, heading) for heading in student.excused]
+    return replace(student, aliases=aliases, excused=excused)
 
 
 def read(path: Path, known: dict[str, Student]) -> tuple[dict[str, Student], Table]:
     """The file's students, and its table. A known student keeps their ID."""
     table = tables.table(path, [*IDS, "identifier"], NAMES)
     rows = _rows(path, table)
-    found = _returners(rows, known)
+    found = _already_known(rows, known)
     points = columns.points(table)
     taken = roster.index(known.values(), lambda s: [s.id])
     claims: dict[str, Student] = {}
@@ -112,13 +124,14 @@ def _rows(path: Path, table: Table) -> dict[str, Student]:
     return rows
 
 
-def _returners(rows: dict[str, Student], known: dict[str, Student]) -> dict[str, Student]:
+def _already_known(rows: dict[str, Student], known: dict[str, Student]) -> dict[str, Student]:
     """The known student that each row is, if any."""
-    found = returners.Known(known.values()).find(rows)
+    found = matching.Known(known.values()).find(rows)
     matched = {old.id for old in found.values()}
     unlisted = [s for s in known.values() if s.id not in matched and _never_listed(s)]
-    named = returners.by_name(rows.values(), unlisted)
-    return {where: named[new.id] for where, new in rows.items() if _is_linked(new, named)} | found
+    named = matching.by_name(rows.values(), unlisted)
+    by_name = {where: named[new.id] for where, new in rows.items() if _is_linked(new, named)}
+    return by_name | found
 
 
 def _never_listed(student: Student) -> bool:
@@ -133,8 +146,7 @@ def _is_linked(new: Student, named: dict[str, Student]) -> bool:
 def _student(row: dict[str, str], where: str) -> Student | None:
     """None for the rows that an LMS or a spreadsheet adds to the students'."""
     ids = _ids(row, where)
-    parts = [_first(row, FIRST_NAMES), _first(row, LAST_NAMES)]
-    name = " ".join((" ".join(parts) if all(parts) else _first(row, NAMES)).split())
+    name = _name(row)
     own = _first(ids, IDS) or row.get("identifier", "")
     if _is_extra(own, name):
         return None
@@ -143,14 +155,24 @@ def _student(row: dict[str, str], where: str) -> Student | None:
             f"{where}: the ID {own!r} is empty or unfit for a folder's name. Mend it."
         )
     kept = ids | {key: cell for key, cell in row.items() if re.fullmatch(KEPT, key)}
-    if "id" in ids and ("sisloginid" in row or row.keys() >= {"student", "section"}):
+    is_from_canvas = "sisloginid" in row or row.keys() >= {"student", "section"}
+    if is_from_canvas and "id" in ids:
         kept["canvasid"] = kept.pop("id")
-    return Student(own, name, _first(ids, EMAILS), sorted({*ids.values()} - {own}), kept)
+    aliases = sorted(set(ids.values()) - {own})
+    return Student(own, name, _first(ids, EMAILS), aliases, kept)
+
+
+def _name(row: dict[str, str]) -> str:
+    first = _first(row, FIRST_NAMES)
+    last = _first(row, LAST_NAMES)
+    name = f"{first} {last}" if first and last else _first(row, NAMES)
+    return " ".join(name.split())
 
 
 def _is_extra(own: str, name: str) -> bool:
     is_sum = folded(own) in NOT_STUDENTS and not folded(name).isalpha()
-    return is_sum or folded(name) in NOT_STUDENTS or "_previewuser" in own or not own + name
+    is_empty = not (own or name)
+    return is_sum or is_empty or folded(name) in NOT_STUDENTS or "_previewuser" in own
 
 
 def _ids(row: dict[str, str], where: str) -> dict[str, str]:
@@ -189,11 +211,12 @@ def _use_of(headings: list[str]) -> list[str]:
     met = set()
     for heading in filter(None, headings):
         key = tables.key_of(heading)
-        uses.setdefault(_use(heading, "" if key in met else key), []).append(repr(heading))
+        use = _use(heading, "" if key in met else key)  # of two with one heading, the first counts
+        uses.setdefault(use, []).append(repr(heading))
         met.add(key)
     lines = []
     for use, names in uses.items():
-        more = f" and {len(names) - MOST_LISTED} more" if names[MOST_LISTED:] else ""
+        more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
         lines.append(f"{use}: {', '.join(names[:MOST_LISTED])}{more}.")
     return lines
 
@@ -203,7 +226,7 @@ def _use(heading: str, key: str) -> str:
         return "Used as IDs"
     if key in NAMES:
         return "Used as names"
-    if columns.column(heading) or re.fullmatch(KEPT, key):
+    if parse_heading(heading) or re.fullmatch(KEPT, key):
         return "Used for exports"
     return "Left out (to use one as an ID, head it 'Student ID')"
 
@@ -212,9 +235,11 @@ def _doubles(listed: list[Student], new: list[Student], absent: list[Student]) -
     """Pairs who may be one person: an ID was corrected, or work came in under two IDs."""
     by_name = roster.index(new, lambda s: [roster.name_key(s.name)])
     by_alias = roster.index(listed, lambda s: s.aliases)
-    return [
-        f"{old.id} is not in the file, but may be {twin.id}. They are kept as two students."
-        for old in absent
-        for twin in roster.lookup(by_name, roster.name_key(old.name))
-        or roster.lookup(by_alias, old.id)
-    ]
+    lines = []
+    for old in absent:
+        namesakes = roster.lookup(by_name, roster.name_key(old.name))
+        for twin in namesakes or roster.lookup(by_alias, old.id):
+            lines.append(
+                f"{old.id} is not in the file, but may be {twin.id}. They are kept as two students."
+            )
+    return lines

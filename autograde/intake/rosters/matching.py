@@ -33,12 +33,12 @@ class Known:
         others = {where: self._likeliest(rows[where], taken) for where in rows.keys() - sure}
         return sure | {where: old for where, old in others.items() if old}
 
-    def _sharers(self, new: Student) -> list[Student]:
+    def _sharing_an_id(self, new: Student) -> list[Student]:
         return [old for name in [*new.aliases, new.id] for old in roster.lookup(self.by_id, name)]
 
     def _holder(self, new: Student, where: str) -> Student | None:
         """Whoever has the row's own ID in the same column."""
-        for old in self._sharers(new):
+        for old in self._sharing_an_id(new):
             if _agreeing(old, new, [_key(new)]):
                 self._check(old, new, where)
                 return old
@@ -46,22 +46,27 @@ class Known:
 
     def _likeliest(self, new: Student, taken: set[str]) -> Student | None:
         # Across columns a name must agree too: a Canvas number may be another's student number.
-        fitting = [old for old in self._sharers(new) if old.id not in taken and _may_be(old, new)]
+        fitting = [
+            old for old in self._sharing_an_id(new) if old.id not in taken and _may_be(old, new)
+        ]
         return max(fitting, key=lambda old: _evidence(old, new), default=None)
 
     def _check(self, old: Student, new: Student, where: str) -> None:
+        """Refuse a row that has the ID of `old`, if the rest of it is someone else's."""
         key = _key(new)
         others = [other for other in KEYS if other != key]
         agreeing = _agreeing(old, new, others)
         changed = [k for k in others if k in old.columns and k in new.columns and k not in agreeing]
-        rivals = [s for s in self._sharers(new) if s is not old and _agreeing(s, new, changed)]
+        contenders = [
+            s for s in self._sharing_an_id(new) if s is not old and _agreeing(s, new, changed)
+        ]
         unproven = not agreeing and key not in PERSONAL
         if unproven and roster.name_key(old.name) != roster.name_key(new.name):
-            rivals += roster.lookup(self.by_name, roster.name_key(new.name))
-        if rivals:
+            contenders += roster.lookup(self.by_name, roster.name_key(new.name))
+        if contenders:
             raise CourseError(
                 f"{where}: the ID {new.id} is that of {_called(old)}, but the rest of the row is "
-                f"{_called(rivals[0])}. Work would pass to another person. Give each student the "
+                f"{_called(contenders[0])}. Work would pass to another person. Give each student the "
                 "ID that they had; if the old one was wrong, correct their entry in roster.json."
             )
         if unproven and _is_stranger(old, new, bool(changed)):
@@ -98,17 +103,20 @@ def _evidence(old: Student, new: Student) -> tuple[int, bool]:
 
 
 def _is_stranger(old: Student, new: Student, other_ids_changed: bool) -> bool:
-    """A list that is numbered 1, 2, 3 gives its numbers away, so there more must agree."""
+    """A list that is numbered 1, 2, 3 reuses its numbers, so there names must agree closely."""
     if not ROW_NUMBER.fullmatch(new.id):
         return not roster.names_agree(old.name, new.name)
-    return not _alike(old.name, new.name) if old.name and new.name else other_ids_changed
+    if old.name and new.name:
+        return not _alike(old.name, new.name)
+    return other_ids_changed
 
 
 def _alike(name: str, other: str) -> bool:
     """True also if either is unknown, has a word more, or had a slip in it."""
-    fewer, more = sorted([set(roster.name_words(name)), set(roster.name_words(other))], key=len)
+    words = set(roster.name_words(name))
+    other_words = set(roster.name_words(other))
     spelling = SequenceMatcher(None, roster.name_key(name), roster.name_key(other))
-    return fewer <= more or spelling.ratio() >= ALIKE
+    return words <= other_words or other_words <= words or spelling.ratio() >= ALIKE
 
 
 def _called(student: Student) -> str:
@@ -118,8 +126,9 @@ def _called(student: Student) -> str:
 def by_name(rows: Collection[Student], newcomers: Collection[Student]) -> dict[str, Student]:
     """For a row's ID, the one student who handed in under just that name before any roster."""
     listed = roster.index(rows, lambda s: [_letters(s.name)])
+    unlisted = roster.index(newcomers, lambda s: [_letters(s.name or s.id)])
     found = {}
-    for letters, namesakes in roster.index(newcomers, lambda s: [_letters(s.name or s.id)]).items():
+    for letters, namesakes in unlisted.items():
         if len(namesakes) == 1 and (row := roster.find_in(listed, letters)):
             glued = roster.folded(namesakes[0].name or namesakes[0].id)
             if all(word in glued for word in roster.name_words(row.name)):

@@ -1,17 +1,20 @@
-"""HTML pages from Jinja templates, with maths that needs no network."""
+"""Render Jinja templates and Markdown as HTML, with maths that needs no network."""
 
 from functools import cache
 from typing import Any
 
 import jinja2
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from dtlesson.variants import Kind
+
 
 @cache
 def _formula(latex: str, display: bool) -> str:
+    from latex2mathml.converter import convert  # slow to import, and not every page has maths
+
     try:
         return convert(latex, display="block" if display else "inline")
     except Exception:  # latex2mathml has a dozen unrelated classes for LaTeX that it cannot read
@@ -21,10 +24,10 @@ def _formula(latex: str, display: bool) -> str:
 @cache
 def _parser(mathml: bool) -> MarkdownIt:
     def maths(latex: str, how: dict) -> str:
+        if mathml:
+            return _formula(latex, how["display_mode"])
         fence = "$$" if how["display_mode"] else "$"
-        return (
-            _formula(latex, how["display_mode"]) if mathml else str(escape(fence + latex + fence))
-        )
+        return str(escape(fence + latex + fence))
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     return parser.use(dollarmath_plugin, renderer=maths, double_inline=True)
@@ -36,6 +39,16 @@ def markdown(text: str, mathml: bool = True) -> Markup:
     return Markup(_parser(mathml).render(text))
 
 
+def _points(value: float) -> str:
+    return f"{round(value, 2):g}"
+
+
+def mistake_in_words(mistake: str) -> str:
+    """`natural-log` becomes `Natural log`."""
+    words = mistake.replace("-", " ").capitalize()
+    return words.replace("Id3", "ID3").replace("id3", "ID3")
+
+
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("autograde.reports"),
     autoescape=True,
@@ -44,7 +57,8 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"markdown": markdown, "points": lambda value: f"{round(value, 2):g}"}
+_TEMPLATES.filters |= {"markdown": markdown, "points": _points, "mistake": mistake_in_words}
+_TEMPLATES.globals["Kind"] = Kind
 
 
 def render(template: str, **values: Any) -> str:

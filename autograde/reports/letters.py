@@ -1,0 +1,171 @@
+"""What one student's feedback says. The template `marks.html` lays it out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from autograde.course import Course
+from autograde.intake.repair.template import Template, templates
+from autograde.model.cells import Role
+from autograde.model.marks import Mark, Result
+from autograde.model.names import Flag, Status
+from autograde.records import assignment, bank
+from autograde.records.pages import Page
+from autograde.reports.causes import for_student
+from autograde.reports.rendering import markdown, render
+from dtlesson.variants import Kind, Variant
+
+TOLD_TO_STUDENTS = (  # the other flags' sentences are written for staff
+    Flag.NO_ID,
+    Flag.UNKNOWN_ID,
+    Flag.CLASSMATE_ID,
+    Flag.REJECTED_ID,
+    Flag.OTHER_ID,
+    Flag.FAULT,
+    Flag.PASSED_OVER,
+    Flag.NOTEBOOK_MISSING,
+)
+DRAFT = "This is a draft that was never submitted. Your instructor will decide whether it counts."
+
+
+@dataclass(frozen=True)
+class Question:
+    title: str
+    variants: list[Variant]
+    has_steps: bool = False  # if so, the table of steps shows the student's answers
+
+
+@dataclass(frozen=True)
+class Questions:
+    """What the letters of one level have in common."""
+
+    title: str
+    by_exercise: dict[str, Question]
+
+
+@dataclass(frozen=True)
+class Section:
+    """One exercise in a letter. The prompt and the working are Markdown, or empty if not shown."""
+
+    id: str
+    title: str
+    mark: Mark
+    prompt: str
+    working: str
+    why_pending: str
+    has_unread_step: bool
+    shows_answer_cell: bool
+    shows_verdicts: bool
+
+
+@dataclass(frozen=True)
+class Letter:
+    """One student's feedback, in each form that an LMS may need."""
+
+    page: Page
+    html: bytes
+    for_jupyter: Callable[[], str]  # rendered only if it is needed
+    why_unmarked: list[str]  # empty if the work was marked
+
+
+def letter(page: Page, questions: Questions, solutions: bool) -> Letter:
+    why_unmarked = _why_unmarked(page.result)
+    marks = {} if why_unmarked else page.result.marks
+    values = {
+        "title": questions.title,
+        "result": page.result,
+        "grade": page.grade,
+        "excused": page.grade.status == Status.EXCUSED,
+        "unmarked": why_unmarked,
+        "notes": _notes(page),
+        "sections": [
+            _section(name, questions.by_exercise[name], mark, solutions)
+            for name, mark in marks.items()
+        ],
+    }
+    html = render("feedback.html", md=markdown, **values) + page.seal(solutions)
+    for_jupyter = partial(render, "marks.html", md=partial(markdown, mathml=False), **values)
+    return Letter(page, html.encode(errors="replace"), for_jupyter, why_unmarked)
+
+
+def _section(name: str, question: Question, mark: Mark, solutions: bool) -> Section:
+    variant = question.variants[mark.variant or 0]
+    is_their_variant = mark.variant is not None or len(question.variants) == 1
+    has_unread_step = any(part["value"] is None for part in mark.parts)
+    return Section(
+        id=name,
+        title=question.title,
+        mark=mark,
+        prompt=variant["prompt"] if is_their_variant else "",
+        working=variant.get("working", "") if solutions else "",
+        why_pending=for_student(mark.awaits) if mark.awaits else "",
+        has_unread_step=has_unread_step,
+        shows_answer_cell=mark.pending or has_unread_step or not question.has_steps,
+        # Crosses and error messages would make a pending 0 read as final.
+        shows_verdicts=bool(mark.score) or not mark.pending,
+    )
+
+
+def _why_unmarked(result: Result) -> list[str]:
+    if result.status == Status.GRADED:
+        return []
+    if Flag.NOT_MARKED in result.flags:
+        return [
+            "Your work has no mark yet, because the grader failed.",
+            "That is no fault of yours, and you need not hand it in again.",
+        ]
+    return [
+        "Your work could not be read, so it has no mark yet.",
+        f"The cause: {result.flags.get(Flag.UNREADABLE, 'no notebook was found.')}",
+        "Save the notebook from Jupyter as an .ipynb file, "
+        "and ask your instructor how to hand it in again.",
+    ]
+
+
+def _notes(page: Page) -> list[str]:
+    notes = []
+    if page.grade.status == Status.GRADED:
+        notes.append(page.grade.lateness.note)
+        if page.grade.undecided_draft:
+            notes.append(DRAFT)
+    notes += [text for flag, text in page.result.flags.items() if flag in TOLD_TO_STUDENTS]
+    return [*filter(None, notes), *page.result.repairs]
+
+
+def questions_of(course: Course, level: str) -> Questions:
+    released = bank.find(course, level)
+    if not released:
+        return Questions(level, _plain_questions(course, level))
+    by_exercise = {
+        name: Question(
+            entry["title"], entry["variants"], entry["kind"] in (Kind.NUMBER, Kind.CHOICE)
+        )
+        for name, entry in released["exercises"].items()
+    }
+    return Questions(released["title"], by_exercise)
+
+
+def _plain_questions(course: Course, level: str) -> dict[str, Question]:
+    """A plain nbgrader assignment has no bank, so its released notebooks give the prompts."""
+    prompts = {template.name: _prompts(template) for template in templates(course, level)}
+    return {
+        name: Question(name, [{"prompt": prompts[item.notebook][item.cell]}])
+        for name, item in assignment.items(course, level).items()
+    }
+
+
+def _prompts(template: Template) -> dict[str, str]:
+    """For each cell, the prose since the answer before it, then its own code if it is a test."""
+    prompts = {}
+    prose = ""
+    answered = False
+    for slot in template.slots:
+        if slot.kind == "markdown" and slot.role != Role.ANSWER:
+            prose = slot.released if answered else f"{prose}\n\n{slot.released}"
+            answered = False
+        if slot.takes_work:
+            answered = True
+        prompts[slot.name] = prose
+        if slot.role == Role.TEST:
+            prompts[slot.name] += f"\n\n````python\n{slot.released}\n````"
+    return prompts
