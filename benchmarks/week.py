@@ -60,8 +60,9 @@ def notebooks(course: Course) -> list[str]:
 
 def with_download(empty: Course, size: int, texts: list[str]) -> Course:
     root = Path(shutil.copytree(empty.root, empty.root.with_name(str(size))))
-    rows = (f"Student {n},{n + 1},s{n:04},A\n" for n in range(size))
-    (root / "class.csv").write_text("Student,ID,SIS Login ID,Section\n" + "".join(rows))
+    top = f"Student,ID,SIS Login ID,Section,{LEVEL} (1)\nPoints Possible,,,,20\n"
+    rows = (f"Student {n},{n + 1},s{n:04},A,\n" for n in range(size))
+    (root / "class.csv").write_text(top + "".join(rows))
     with zipfile.ZipFile(root / "canvas.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         for n in range(size):
             file.writestr(f"student_{n + 1}_{n + 1}_work.ipynb", texts[n])

@@ -6,6 +6,7 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ Rows = dict[int, dict[str, str]]  # the row's number in the file -> folded headi
 
 
 def decode(data: bytes) -> str:
-    from bs4 import UnicodeDammit  # slow to import
+    with suppress(UnicodeDecodeError):  # most text is UTF-8, and bs4 is slow to import
+        return data.decode("utf-8-sig")
+    from bs4 import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 

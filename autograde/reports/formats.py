@@ -71,7 +71,8 @@ def _csv_row(grade: Grade) -> list[Any]:
 
 def _canvas_cells(course: Course, students: list[Student]) -> list[Cells]:
     """Canvas matches `ID` first, so any number there but its own would name somebody else."""
-    known = _canvas_ids_from_downloads(course)
+    all_on_roster = all("canvasid" in student.columns for student in students)
+    known = {} if all_on_roster else _canvas_ids_from_downloads(course)
     rows = []
     for student in students:
         canvas_id = student.columns.get("canvasid", known.get(student.id, ""))

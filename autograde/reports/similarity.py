@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
-from importlib.resources import files
+from importlib.util import find_spec
 from itertools import combinations
 from keyword import iskeyword
+from pathlib import Path
 from typing import Any
 
 from autograde.model.marks import Result
@@ -160,15 +161,21 @@ def _fits_step(value: Any, step: StepKey) -> bool:
 
 def _from_dtlib(results: list[Result], exercises: list[str], key: str) -> Iterator[Finding]:
     """Students with an answer that is a third dtlib's text, or that calls a ready-made function."""
-    modules = [file for file in files("dtlib").iterdir() if file.name.endswith(".py")]
-    library = "\n".join(module.read_text("utf-8") for module in modules)
-    in_dtlib = _verbatim_runs(library) - _verbatim_runs(key)
+    in_dtlib = _verbatim_runs(_dtlib_source()) - _verbatim_runs(key)
     for result in results:
         copied = [name for name in exercises if _is_copied(_code(result, name), in_dtlib)]
         called = [name for name in exercises if result.marks[name].mistake == Flag.READY_MADE]
         if copied or called:
             detail = result.flags.get(Flag.READY_MADE, "")
             yield Finding(Likeness.DTLIB, [result.student], copied or called, detail)
+
+
+def _dtlib_source() -> str:
+    """Read without importing dtlib, which would import numpy and pandas."""
+    package = find_spec("dtlib")
+    assert package and package.origin
+    modules = sorted(Path(package.origin).parent.rglob("*.py"))
+    return "\n".join(module.read_text("utf-8") for module in modules)
 
 
 def _is_copied(code: str, original: set[Run]) -> bool:

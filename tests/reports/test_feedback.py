@@ -58,6 +58,7 @@ def test_users_text_stays_text(course, graded, dtcourse):
     simulator = Simulator(course, LEVEL)
     notebook = rewrite(simulator.notebook("s1"), "number-entropy", f"number_entropy = {HOSTILE!r}")
     rewrite(notebook, "code-gini", f"def gini(labels):\n    raise ValueError({HOSTILE!r})")
+    rewrite(notebook, "code-entropy", f"raise ValueError({HOSTILE!r})")
     simulator.hand_in("s1", rewrite(notebook, "student-id", f"STUDENT_ID = {HOSTILE!r}"))
     hand_in(course, "s2", {"<b>x.ipynb": b""})
     assert "[red]" not in dtcourse(course, "grade", LEVEL).output

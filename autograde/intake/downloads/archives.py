@@ -110,7 +110,7 @@ def _members(source: Path | io.BytesIO, label: str) -> list[Entry]:
 def _name(info: zipfile.ZipInfo) -> str:
     name = info.filename
     # Without the UTF-8 flag zipfile assumes a DOS code page, but LMSs and macOS just omit it.
-    if not (info.flag_bits & UTF8_FLAG or name.isascii()):
+    if not info.flag_bits & UTF8_FLAG:
         name = decode(name.encode("cp437"))
     return name.replace("\\", "/").removeprefix("./")
 

@@ -66,8 +66,9 @@ class Known:
         if contenders:
             raise CourseError(
                 f"{where}: the ID {new.id} is that of {_called(old)}, but the rest of the row is "
-                f"{_called(contenders[0])}. Work would pass to another person. Give each student the "
-                "ID that they had; if the old one was wrong, correct their entry in roster.json."
+                f"{_called(contenders[0])}. Work would pass to another person. Give each student "
+                "the ID that they had; if the old one was wrong, correct their entry in "
+                "roster.json."
             )
         if unproven and _is_stranger(old, new, bool(changed)):
             raise CourseError(
