@@ -15,16 +15,6 @@ from autograde.reports.causes import for_student
 from autograde.reports.rendering import markdown, render
 from dtlesson.variants import Kind, Variant
 
-TOLD_TO_STUDENTS = (  # the other flags' sentences are written for staff
-    Flag.NO_ID,
-    Flag.UNKNOWN_ID,
-    Flag.CLASSMATE_ID,
-    Flag.REJECTED_ID,
-    Flag.OTHER_ID,
-    Flag.FAULT,
-    Flag.PASSED_OVER,
-    Flag.NOTEBOOK_MISSING,
-)
 DRAFT = "This is a draft that was never submitted. Your instructor will decide whether it counts."
 
 
@@ -128,7 +118,7 @@ def _notes(page: Page) -> list[str]:
         notes.append(page.grade.lateness.note)
         if page.grade.undecided_draft:
             notes.append(DRAFT)
-    notes += [text for flag, text in page.result.flags.items() if flag in TOLD_TO_STUDENTS]
+    notes += [text for flag, text in page.result.flags.items() if flag.told_to_student]
     return [*filter(None, notes), *page.result.repairs]
 
 
