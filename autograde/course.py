@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from autograde.model.errors import CourseError
-from autograde.model.settings import BadSetting, Settings, check_levels, parse
+from autograde.model.errors import BadSetting, CourseError
+
+if TYPE_CHECKING:  # the settings take long to import, and `--help` needs none
+    from autograde.model.settings import Settings
 
 KEPT = """course.toml nbgrader_config.py secret.txt roster.json id-decisions.json lms-columns.json
 solutions bank collected marking backups""".split()  # noqa: SIM905
@@ -39,7 +41,9 @@ class Course:
             raise CourseError(f"{path} cannot be read: {error}. Mend it, as UTF-8 TOML.") from None
 
     @cached_property
-    def settings(self) -> Settings:
+    def settings(self) -> "Settings":
+        from autograde.model.settings import parse
+
         with refusing_bad_settings():
             return parse(self._toml)
 
@@ -49,6 +53,8 @@ class Course:
 
     def check(self) -> None:
         """Refuse settings that are wrong, before a command has done anything."""
+        from autograde.model.settings import check_levels
+
         with refusing_bad_settings():
             check_levels(self.settings, self.levels)
         if (self.root / "secret.txt").exists():
@@ -139,8 +145,9 @@ class Course:
     def submitters(self, level: str = "") -> list[str]:
         """The students with a folder under `submitted` for this level, or for any."""
         submitted = self.folder("submitted")
-        names = sorted(entry.name for entry in submitted.iterdir()) if submitted.is_dir() else []
-        return [name for name in names if name[0] != "." and (submitted / name / level).is_dir()]
+        names = sorted(os.listdir(submitted)) if submitted.is_dir() else []  # noqa: PTH208
+        # Not pathlib, which is several times slower, and each command asks this several times.
+        return [n for n in names if n[0] != "." and os.path.isdir(f"{submitted}/{n}/{level}")]  # noqa: PTH112
 
     @contextmanager
     def lock(self) -> Iterator[None]:

@@ -47,7 +47,7 @@ def marks(course: Course, level: str, files: tuple[Path]) -> None:
 def override(course: Course, **what: str) -> None:
     """Set one MARK by hand; `auto` gives back the automatic one."""
     from autograde.marking.by_hand import reading
-    from autograde.publish.freshness import release_if_edited
+    from autograde.publish.refresh import release_if_edited
     from autograde.records import assignment
 
     with course.lock():

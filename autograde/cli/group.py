@@ -1,6 +1,7 @@
 """What all commands share: the course option, the level argument and how errors are shown."""
 
 import errno
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -98,6 +99,7 @@ def main(ctx: click.Context, course: Path) -> None:
     """
     # jsonschema would spend a second on this optional grammar of IRIs, which no notebook has.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # or a tenth of a quick command goes on looking for cycles
     ctx.obj = Course(course.resolve())
 
 

@@ -19,6 +19,7 @@ class Bank(TypedDict):
     frozen: dict[str, Frozen]  # by the exercise that drew them
     exercises: dict[str, Entry]  # in the order of the lesson
     hints: dict[str, str]  # by mistake
+    bans_checked: NotRequired[list[str]]  # other libraries' functions that are known to exist
     # Only in a bank of format 1: digests of what it was made from, and of what was made from it.
     source: NotRequired[str]
     generated: NotRequired[str]

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec import Meta, Struct
 
+from autograde.model.errors import BadSetting
 from autograde.model.limits import Limits
 from autograde.model.times import moment
 
@@ -18,10 +19,6 @@ FORMAT = 2
 
 Quantity = Annotated[float, Meta(ge=0, lt=1e9)]
 Key = tuple[str, ...]  # ("late", "flat_percent")
-
-
-class BadSetting(ValueError):
-    """The message names the setting, its value and what to write."""
 
 
 class Late(Struct, frozen=True):

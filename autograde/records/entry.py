@@ -1,6 +1,5 @@
 """Writing into the gradebook: the results of `grade`, and the marks that people give."""
 
-import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from autograde.model.marks import NO_ANSWER, Mark, Result
 from autograde.records import assignment, hand_marks, roster, stock_runs
 from autograde.records.comments import ITS_ROW, CommentBox
 from autograde.records.database import connect, upsert
-from autograde.records.gradebook import Work, find_stored
+from autograde.records.gradebook import Work, as_json, find_stored
 from autograde.records.hand_marks import History
 from autograde.records.key import key_digest
 from autograde.records.roster import Student
@@ -59,7 +58,7 @@ class Ledger:
             for submission, result, setup in batch:
                 before = self._work(db, result.student, submission)
                 row = [self.level, result.student, submission.stamp, submission.digest, self.key]
-                row += [__version__, setup, json.dumps(result, default=vars)]
+                row += [__version__, setup, as_json(result)]
                 db.execute("INSERT OR REPLACE INTO dtcourse_result VALUES (?,?,?,?,?,?,?,?)", row)
                 self._follow(db, before, result.marks, result.timestamp)
 

@@ -34,8 +34,7 @@ class Stored:
 
     @cached_property
     def result(self) -> Result:
-        # json reads the lone surrogates that a student's text may hold; msgspec would not.
-        return msgspec.convert(json.loads(self.row["result"]), Result)
+        return msgspec.json.decode(self.row["result"], type=Result)
 
     def is_of(self, submission: Submission) -> bool:
         """If the files' sizes and times are unchanged, skip hashing them."""
@@ -66,6 +65,11 @@ class Entered:
     def comment(self, item: Item) -> str:
         texts = [self.comments.get(item.comment_cell_id or ""), self.comments.get(item.cell_id)]
         return "\n\n".join(filter(None, texts))
+
+
+def as_json(result: object) -> str:
+    """Without the halves of surrogate pairs that a student's text may hold."""
+    return json.dumps(result, default=vars, ensure_ascii=False).encode(errors="replace").decode()
 
 
 def stored(course: Course, level: str) -> dict[str, Stored]:

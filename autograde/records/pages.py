@@ -63,15 +63,18 @@ def wanted(course: Course, level: str, results: list[Result]) -> dict[str, Page]
 
 def stale(course: Course, level: str, results: list[Result]) -> list[str]:
     """The students whose page is absent, outdated or not ours, or should no longer exist."""
+    everyone = [result.student for result in results if result.status != Status.MISSING]
+    if not (existing := written(course, level)):
+        return everyone
     try:
         pages = wanted(course, level, results)
     except CourseError:  # no page can be vouched for; `feedback` will name the cause
-        return [result.student for result in results if result.status != Status.MISSING]
+        return everyone
     seals = {student: set(map(seal_of, page.files)) for student, page in pages.items()}
     # The whole class has the worked solutions or nobody does, unless a run was cut short.
     solutions = any(seals[student] == {page.seal(True)} for student, page in pages.items())
     outdated = [s for s, page in pages.items() if seals[s] != {page.seal(solutions)}]
-    return sorted([*outdated, *(written(course, level).keys() - pages.keys())])
+    return sorted([*outdated, *(existing.keys() - pages.keys())])
 
 
 def written(course: Course, level: str) -> dict[str, list[Path]]:
@@ -79,10 +82,20 @@ def written(course: Course, level: str) -> dict[str, list[Path]]:
     names = {level, *assignment.source_cells(course, level)}
     found: dict[str, list[Path]] = {}
     for folder in course.folder("feedback").glob("*"):
-        for file in (folder / level).glob("*.html"):
+        for file in _pages_in(folder / level):
             if file.stem in names or seal_of(file):
                 found.setdefault(folder.name, []).append(file)
     return found
+
+
+def any_written(course: Course, level: str) -> bool:
+    return any(_pages_in(folder / level) for folder in course.folder("feedback").glob("*"))
+
+
+def _pages_in(folder: Path) -> list[Path]:
+    with suppress(OSError), os.scandir(folder) as entries:
+        return [folder / entry.name for entry in entries if entry.name.endswith(".html")]
+    return []
 
 
 def seal_of(file: Path) -> str:

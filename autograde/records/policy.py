@@ -7,15 +7,15 @@ from datetime import datetime, timedelta, tzinfo
 
 from autograde.course import Course
 from autograde.model.errors import CourseError
+from autograde.model.lms import Lms
 from autograde.model.marks import Result
 from autograde.model.settings import Late
-from autograde.model.times import local as local
-from autograde.model.times import moment as moment
+from autograde.model.times import local
 from autograde.records import deadlines, downloads
 
 PROJECT_WEIGHT = 2.0
 LESSON_WEIGHT = 3.6  # with five lessons and the project, 20 in all
-MARK_LATE_WORK = ("canvas", "moodle")  # their downloads say who was late, without our due date
+MARK_LATE_WORK = (Lms.CANVAS, Lms.MOODLE)  # their downloads say who was late
 MARKED_LATE = "Marked late by the LMS, with no time"
 
 
@@ -25,10 +25,6 @@ class Lateness:
     note: str = ""  # empty for work that is on time
     unsure: bool = False  # the policy needs a time that the LMS did not give
     unjudged: bool = False  # there is a penalty, but nothing says whether this work was late
-
-
-def zone(course: Course) -> tzinfo:
-    return course.settings.clock
 
 
 def lateness(course: Course, level: str) -> Callable[[Result], Lateness]:
@@ -44,7 +40,7 @@ def lateness(course: Course, level: str) -> Callable[[Result], Lateness]:
 
     def judge(result: Result) -> Lateness:
         receipt = download.receipts.get(result.student, downloads.Receipt())
-        time = _handed_in(result, receipt, zone(course))
+        time = _handed_in(result, receipt, course.settings.clock)
         deadline = dates.of(result.student)
         if time and deadline:
             return _by_time(rule, time - deadline)

@@ -14,7 +14,6 @@ from autograde.model.errors import CourseError
 from autograde.publish.notebook import answered, variant_for
 from autograde.records import bank, gradebook, roster
 from autograde.records.submissions import submissions
-from autograde.reports.pages import render
 from dtlesson.variants import Variant
 
 OTHER_ID = "# For the numbers of another of their IDs, on which this answer was marked.\n"
@@ -79,6 +78,8 @@ def _variant(released: Bank, name: str, subject: Subject | None) -> Variant:
 
 
 def _page(released: Bank, subject: Subject | None, worksheet: bool) -> str:
+    from autograde.reports.rendering import render  # slow, and a notebook needs none of it
+
     questions = [
         (entry, _variant(released, name, subject))
         for name, entry in released["exercises"].items()

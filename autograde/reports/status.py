@@ -5,6 +5,7 @@ from collections import Counter
 from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
+from autograde.model.lms import Lms
 from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.publish import freshness
@@ -51,4 +52,4 @@ def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
     if pages.stale(course, level, results):
         return command("feedback", level)
     export = command("export", level, "--format", lms)
-    return f"{export}  # upload it before the feedback zip" if lms == "moodle" else export
+    return f"{export}  # upload it before the feedback zip" if lms == Lms.MOODLE else export

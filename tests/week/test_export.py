@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.api import Gradebook
 
 from autograde.course import write_whole
+from autograde.model.times import moment
 from autograde.records import downloads, policy, roster
 from autograde.records.downloads import Download, Receipt
 from autograde.records.roster import Student
@@ -363,6 +364,8 @@ def test_two_columns_of_one_name_need_a_choice(dtcourse, course, enrol, rows_of)
     assert "Several columns fit" in dtcourse(course, *run, fails=True).output
     chosen = dtcourse(course, *run, "--column", "2 Application (2)", "--points", "20")
     assert rows_of(chosen)[0][-1] == "2 Application (2)"
+    for options in (["--column", "Lab 9"], []):  # a choice holds before the roster has its column
+        assert rows_of(dtcourse(course, *run, *options, "--points", "9"))[0][-1] == "Lab 9"
 
 
 def test_status_points_at_the_unknown_id(dtcourse, course):
@@ -377,6 +380,6 @@ def test_status_points_at_the_unknown_id(dtcourse, course):
     st.sampled_from(["%Y-%m-%d %H:%M", "%d %b %Y %I:%M %p", "%d/%m/%Y %H:%M", "%m/%d/%Y %H:%M"]),
 )
 def test_a_date_is_read_right_or_not_at_all(time, spelling):
-    found = policy.moment(time.strftime(spelling))
+    found = moment(time.strftime(spelling))
     ambiguous = "/" in spelling and time.month != time.day <= 12
     assert found == (None if ambiguous else time.replace(second=0, microsecond=0))
