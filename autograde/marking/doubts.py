@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from autograde.course import Course
@@ -12,14 +11,14 @@ from autograde.intake.repair.handin import HandIn
 from autograde.intake.repair.notebooks import Cell
 from autograde.intake.repair.strays import Search, Stray, cells_of_answer, pictures_in
 from autograde.intake.repair.template import Slot, Template
-from autograde.marking.losses import INNER_IMPORT, Losses
+from autograde.marking.losses import Losses, may_have_losses
 from autograde.marking.obstacles import Obstacle, Obstacles
+from autograde.model.cells import Part
 from autograde.model.marks import LONGEST_ANSWER, Mark, Result
 from autograde.model.names import Cause, Flag
 from autograde.records.assignment import Item
 from autograde.records.submissions import files_in
-from autograde.sandbox import access
-from autograde.sandbox.tries import was_not_reached
+from autograde.sandbox.results import was_not_reached
 
 STRAY = "Work that may be this answer was found {}. A person will look at it."
 ABSENT = "This exercise is not in the notebook. It may have been added after that was handed out."
@@ -36,59 +35,66 @@ class Question:
 
 
 class Doubts:
+    """Looks for what else may explain the marks that were lost in one level."""
+
     def __init__(
         self, course: Course, level: str, templates: list[Template], items: dict[str, Item]
     ) -> None:
         self.is_level = course.has_lesson(level)
         self.templates = templates
         self.questions = _questions(templates, items)
-        self.private = [*access.private_paths(course.private_paths), *access.SHIPPED, Path("/proc")]
         self.released = set(files_in(course.folder("release", level), []))
         self.handed_out = {Path(name).name for name in self.released}
 
-    def raised(self, result: Result, work: HandIn) -> Result:
-        """The result, with each mark held that the work does not explain."""
-        notebooks = {template: MarkedNotebook(self, work, template) for template in self.templates}
+    def raised(self, result: Result, work: HandIn, forbidden: list[Path]) -> Result:
+        """The result, with each mark held that the work does not explain.
+
+        `forbidden` is what the sandbox refuses on purpose. Such a refusal holds no mark.
+        """
+        notebooks = {
+            template: MarkedNotebook(self, work, template, forbidden) for template in self.templates
+        }
         for name, mark in result.marks.items():
             question = self.questions.get(name)
             if question and not mark.is_full:
-                notebook = notebooks[question.template]
-                result = _with_obstacles(result, name, notebook.obstacles_to(question, mark))
-                result = _with_strays(result, name, notebook.strays_for(question))
-                result = _with_pictures(result, name, notebook.pasted_in(question))
-                if notebook.lacks(question):
-                    result = _holding(result, name, Cause.NOT_ON_PAPER, ABSENT)
-                if notebook.stopped_before(question):
-                    result = _holding(result, name, Cause.NOT_REACHED, "")
+                result = _doubted(result, name, question, notebooks[question.template])
         return _flagged(result)
 
 
 class MarkedNotebook:
     """One notebook of one student, after it ran. Nothing is worked out until a mark needs it."""
 
-    def __init__(self, doubts: Doubts, work: HandIn, template: Template) -> None:
+    def __init__(
+        self, doubts: Doubts, work: HandIn, template: Template, forbidden: list[Path]
+    ) -> None:
         self.doubts = doubts
         self.work = work
         self.template = template
+        self.forbidden = forbidden
         self.cells = work.notebooks[template.name]
+        self._answer_cells: dict[Slot, list[Cell]] = {}
 
     def obstacles_to(self, question: Question, mark: Mark) -> set[Obstacle]:
         found = self._met.get(question.graded, set()) | self._met_when_called(question)
-        if not found or mark.mistake == "ready-made":
+        if not found or mark.mistake == Flag.READY_MADE or self._is_blank(question):
             return set()
-        return set() if self._is_blank(question) else found
+        return found
 
     def lacks(self, question: Question) -> bool:
         """Whether the notebook came without the answer's cell, its test and its question."""
         names = {slot.name for slot in [question.graded, *question.answers]}
-        names |= {f"{name}-question" for name in names}
+        names |= {Part.QUESTION.of(name) for name in names}
         cells = [cell for cell in self.cells if cell.name in names]
         return bool(self._search) and all(cell.was_put_back for cell in cells)
 
     def stopped_before(self, question: Question) -> bool:
-        slots = [question.graded, *question.answers]
-        errors = [e for c in self.cells if c.slot in slots for e in [*c.errors, *c.call_errors]]
+        """Whether the run was given up before it came to an answer that is there."""
+        cells = self._cells_of([question.graded, *question.answers])
+        errors = [error for cell in cells for error in [*cell.errors, *cell.call_errors]]
         return any(map(was_not_reached, errors)) and not self._is_blank(question)
+
+    def _cells_of(self, slots: list[Slot]) -> list[Cell]:
+        return [cell for cell in self.cells if cell.slot in slots]
 
     def _is_blank(self, question: Question) -> bool:
         empty = [blanks.is_empty(slot, self._own(slot)) for slot in question.answers]
@@ -102,12 +108,12 @@ class MarkedNotebook:
         return [data for slot in written for cell in self._own(slot) for data in pictures_in(cell)]
 
     def _met_when_called(self, question: Question) -> set[Obstacle]:
-        """Only the first, since a function could spell out hidden inputs in a series of errors."""
-        errors = [e for slot in question.answers for c in self._own(slot) for e in c.call_errors]
-        found = (
-            obstacle for error in errors for obstacle in sorted(self._obstacles.in_text(error))
-        )
-        return set(islice(found, 1))
+        """The first obstacle that the function met. More could spell out its hidden inputs."""
+        cells = [cell for slot in question.answers for cell in self._own(slot)]
+        for error in dict.fromkeys(error for cell in cells for error in cell.call_errors):
+            if found := self._obstacles.in_text(error):
+                return {min(found)}
+        return set()
 
     def _strays(self, slot: Slot, question: Question) -> list[Stray]:
         filled = blanks.filled(slot, self._own(slot))
@@ -124,7 +130,10 @@ class MarkedNotebook:
         return found
 
     def _own(self, slot: Slot) -> list[Cell]:
-        return cells_of_answer(slot, self.cells)
+        """The cells that make up this answer."""
+        if slot not in self._answer_cells:
+            self._answer_cells[slot] = cells_of_answer(slot, self.cells)
+        return self._answer_cells[slot]
 
     @cached_property
     def _search(self) -> Search | None:
@@ -135,13 +144,13 @@ class MarkedNotebook:
     @cached_property
     def _obstacles(self) -> Obstacles:
         files = self.doubts.released | self.work.companions.keys()
-        return Obstacles(self.cells, self.doubts.private, files)
+        return Obstacles(self.cells, self.forbidden, files)
 
     @cached_property
     def _met(self) -> dict[Slot, set[Obstacle]]:
         """The obstacles in the way of each cell of the course."""
         code = [cell for cell in self.cells if cell.kind == "code"]
-        if not any(self._obstacles.in_cell(c) or INNER_IMPORT.search(c.source) for c in code):
+        if not may_have_losses(code, self._obstacles):
             return {}
         losses = Losses(self._obstacles, definitions_survive=self.doubts.is_level)
         if self.doubts.is_level:
@@ -178,48 +187,62 @@ def _questions(templates: list[Template], items: dict[str, Item]) -> dict[str, Q
     return questions
 
 
-def _holding(result: Result, name: str, cause: Cause, detail: str) -> Result:
-    return replace(result, marks=result.marks | {name: _held(result.marks[name], cause, detail)})
+def _doubted(result: Result, name: str, question: Question, notebook: MarkedNotebook) -> Result:
+    """The first cause that is found is the one that the mark keeps."""
+    mark = result.marks[name]
+    if obstacles := notebook.obstacles_to(question, mark):
+        mark = _held_for_obstacles(mark, obstacles)
+        result = _with_obstacles(result, obstacles)
+    if strays := notebook.strays_for(question):
+        mark = _held_for_strays(mark, strays)
+    mark = _with_pictures(mark, notebook.pasted_in(question))
+    if notebook.lacks(question):
+        mark = _held(mark, Cause.NOT_ON_PAPER, ABSENT)
+    if notebook.stopped_before(question):
+        mark = _held(mark, Cause.NOT_REACHED, "")
+    return replace(result, marks=result.marks | {name: mark})
 
 
-def _with_obstacles(result: Result, name: str, obstacles: set[Obstacle]) -> Result:
-    if not obstacles:
-        return result
+def _held_for_obstacles(mark: Mark, obstacles: set[Obstacle]) -> Mark:
+    cause = Cause.MISSING_PACKAGE if _missing_modules(obstacles) else Cause.DENIED
+    return _held(mark, cause, " ".join(sorted({obstacle.detail for obstacle in obstacles})))
+
+
+def _with_obstacles(result: Result, obstacles: set[Obstacle]) -> Result:
+    """Flag them, and note the packages whose arrival is to start a regrade."""
     flags = dict(result.flags)
     for obstacle in sorted(obstacles):
-        told = flags.get(Flag(obstacle.cause), "")
+        flag = Flag(obstacle.cause)
+        told = flags.get(flag, "")
         if obstacle.detail not in told:
-            flags[Flag(obstacle.cause)] = f"{told} {obstacle.detail}".strip()
-    # A dotted name is part of a package that is there already, so that waiting for it is no use.
-    modules = {o.subject for o in obstacles if o.cause == Cause.MISSING_PACKAGE}
-    missing = sorted({*result.missing, *(module for module in modules if "." not in module)})
-    cause = Cause.MISSING_PACKAGE if modules else Cause.DENIED
-    detail = " ".join(sorted({obstacle.detail for obstacle in obstacles}))
-    mark = _held(result.marks[name], cause, detail)
-    return replace(result, marks=result.marks | {name: mark}, flags=flags, missing=missing)
+            flags[flag] = f"{told} {obstacle.detail}".strip()
+    # A dotted name is part of a package that is installed already, so waiting for it is no use.
+    packages = {module for module in _missing_modules(obstacles) if "." not in module}
+    return replace(result, flags=flags, missing=sorted({*result.missing, *packages}))
 
 
-def _with_strays(result: Result, name: str, strays: list[Stray]) -> Result:
-    if not strays:
-        return result
-    mark = _held(result.marks[name], Cause.STRAY_WORK, STRAY.format(strays[0].where))
+def _missing_modules(obstacles: set[Obstacle]) -> set[str]:
+    return {obstacle.subject for obstacle in obstacles if obstacle.cause == Cause.MISSING_PACKAGE}
+
+
+def _held_for_strays(mark: Mark, strays: list[Stray]) -> Mark:
+    """Hold the mark, and add to its answer whatever the marker would not otherwise see."""
+    mark = _held(mark, Cause.STRAY_WORK, STRAY.format(strays[0].where))
     unseen = [stray for stray in dict.fromkeys(strays) if not _is_shown(stray, mark)]
-    answer = "\n\n".join([mark.answer, *(f"# Found {s.where}\n{s.text}" for s in unseen)])
-    mark = replace(mark, answer=answer.strip()[:LONGEST_ANSWER])
-    result = replace(result, marks=result.marks | {name: mark})
-    return _with_pictures(result, name, [data for stray in strays for data in stray.pictures])
+    found = [f"# Found {stray.where}\n{stray.text}" for stray in unseen]
+    answer = "\n\n".join([mark.answer, *found]).strip()
+    mark = replace(mark, answer=answer[:LONGEST_ANSWER])
+    return _with_pictures(mark, [picture for stray in strays for picture in stray.pictures])
 
 
 def _is_shown(stray: Stray, mark: Mark) -> bool:
     return set(stray.text.splitlines()) <= set(mark.answer.splitlines())
 
 
-def _with_pictures(result: Result, name: str, pictures: list[str]) -> Result:
+def _with_pictures(mark: Mark, pictures: list[str]) -> Mark:
     if not pictures:
-        return result
-    mark = result.marks[name]
-    shown = list(dict.fromkeys(mark.pictures + pictures))[:MOST_PICTURES]
-    return replace(result, marks=result.marks | {name: replace(mark, pictures=shown)})
+        return mark
+    return replace(mark, pictures=list(dict.fromkeys(mark.pictures + pictures))[:MOST_PICTURES])
 
 
 def _held(mark: Mark, cause: Cause, detail: str) -> Mark:
@@ -227,8 +250,7 @@ def _held(mark: Mark, cause: Cause, detail: str) -> Mark:
 
 
 def _flagged(result: Result) -> Result:
-    causes = {name: mark.awaits.cause for name, mark in result.marks.items() if mark.awaits}
-    held = [name for name, cause in causes.items() if cause == Cause.STRAY_WORK]
+    held = [name for name, mark in result.marks.items() if mark.cause == Cause.STRAY_WORK]
     if not held:
         return result
     why = f"Work that could not be placed may answer {', '.join(held)}."

@@ -10,21 +10,25 @@ STOCK_TIMEOUT = 30  # nbgrader's own default, which a plain assignment may count
 
 
 def limits_for(course: Course, level: str, timeout: float | None = None) -> Limits:
+    """The settings' limits, unless `timeout` overrides theirs. Readable folders become absolute."""
     limits = course.settings.limits
     if timeout is None:
-        is_ours = course.has_lesson(level) or course.sets("limits", "timeout")
-        timeout = limits.timeout if is_ours else _stock_timeout(course)
+        timeout = _default_timeout(course, level)
     readable = tuple(_existing(course, path) for path in limits.readable)
     return replace(limits, timeout=timeout, readable=readable)
 
 
-def _stock_timeout(course: Course) -> float:
+def _default_timeout(course: Course, level: str) -> float:
+    """A plain assignment keeps nbgrader's timeout, unless course.toml sets one."""
+    if course.has_lesson(level) or course.sets("limits", "timeout"):
+        return course.settings.limits.timeout
     stock = course.nbgrader.get("ExecutePreprocessor", {}) | course.nbgrader.get("Execute", {})
-    return max(stock.get("timeout") or 0, 0) or STOCK_TIMEOUT
+    timeout = stock.get("timeout") or 0
+    return timeout if timeout > 0 else STOCK_TIMEOUT  # to nbgrader, None and -1 mean no limit
 
 
 def _existing(course: Course, path: str) -> str:
-    """Only grading needs these folders, so an unmounted disk stops no other command."""
+    """It is checked here, not with the settings, so that an unmounted disk stops only grading."""
     with refusing_bad_settings():
         if not (course.root / path).exists():
             raise fault(("limits", "readable"), path)

@@ -9,19 +9,27 @@ from autograde.intake.repair import names
 from autograde.intake.repair.names import Statement
 from autograde.intake.repair.notebooks import Cell
 from autograde.marking.obstacles import Obstacle, Obstacles
-from autograde.sandbox.definitions import only_defines
+from autograde.sandbox.steps import only_defines
 
 # Any other method, called for its effect, may have been meant to change its object.
 ONLY_SHOWS = {"head", "tail", "sample", "info", "describe", "plot", "hist", "show", "value_counts"}
-INNER_IMPORT = re.compile(r"^[ \t]+(?:import|from) +(\w+)", re.MULTILINE)
 _BRINGS_ANY_NAME = re.compile(r"^[ \t]*%(run|pylab|load)\b", re.MULTILINE)
 
 
+def may_have_losses(cells: list[Cell], obstacles: Obstacles) -> bool:
+    """A quick look, which spares most notebooks the cost of following every statement."""
+    if any(obstacles.in_cell(cell) for cell in cells):
+        return True
+    importing = [cell for cell in cells if "import" in cell.source]
+    statements = [statement for cell in importing for statement in names.statements(cell.source)]
+    return any(_failing_imports(statement, obstacles) for statement in statements)
+
+
 class Losses:
-    """What is amiss after each cell, in the order in which they ran."""
+    """Which obstacles cost which names. Give it the cells in the order in which they ran."""
 
     def __init__(self, obstacles: Obstacles, definitions_survive: bool) -> None:
-        """In a level, the definitions below an error still run."""
+        """`definitions_survive` if the definitions below an error still ran, as in a level."""
         self.obstacles = obstacles
         self.definitions_survive = definitions_survive
         self.lost: dict[str, set[Obstacle]] = {}  # for each name that a cell has defined
@@ -35,13 +43,15 @@ class Losses:
         waiting = list(reached)
         found: set[Obstacle] = set()
         for name in waiting:
-            found |= self.lost.get(name, set() if hasattr(builtins, name) else self.unnamed)
-            waiting += self.reads.get(name, frozenset()) - reached
-            reached |= self.reads.get(name, frozenset())
+            found |= self._lost_with(name)
+            further = self.reads.get(name, frozenset()) - reached
+            waiting += further
+            reached |= further
         return found
 
     def behind_calls(self, functions: Iterable[str]) -> set[Obstacle]:
-        return self.behind(name for one in functions for name in self.reads.get(one, ()))
+        """All that stands in the way of the names that these functions look up."""
+        return self.behind(name for function in functions for name in self.reads.get(function, ()))
 
     def follow(self, cell: Cell) -> set[Obstacle]:
         """Take in one more cell. Returns the obstacles that it met."""
@@ -57,32 +67,41 @@ class Losses:
             survives = self.definitions_survive and only_defines(statement.node)
             self._take(statement, here, skipped=set() if survives else stopped_by)
             met |= here
-            if cell.errors:
-                stopped_by = stopped_by or here
+            if cell.errors and not stopped_by:
+                stopped_by = here
         if _BRINGS_ANY_NAME.search(cell.source):
             self.unnamed |= raised
         return met
 
+    def _lost_with(self, name: str) -> set[Obstacle]:
+        if name in self.lost:
+            return self.lost[name]
+        return set() if hasattr(builtins, name) else self.unnamed
+
     def _take(self, statement: Statement, failed: set[Obstacle], skipped: set[Obstacle]) -> None:
+        """Take in a statement that `failed` for some obstacles, or was `skipped` after others."""
         lost = failed | skipped
         defined = names.defined(statement.text)
         if statement.imports:
-            self.unnamed |= lost if statement.text.endswith("*") else set()
-            defined -= set() if failed else self.imported  # a second import adds nothing
-            self.imported |= set() if lost else defined
+            if statement.text.endswith("*"):
+                self.unnamed |= lost
+            if not failed:
+                defined -= self.imported  # a second import adds nothing
+            if not lost:
+                self.imported |= defined
         for name in defined:
-            self.lost[name] = lost | self._inner_imports(statement)
+            self.lost[name] = lost | _failing_imports(statement, self.obstacles)
             self.reads[name] = names.used(statement.text) if _has_body(statement) else frozenset()
         for name in _changed_by(statement) - self.imported:
             self.lost[name] = self.lost.get(name, set()) | lost
 
-    def _inner_imports(self, statement: Statement) -> set[Obstacle]:
-        """Those of a function, unless it is ready for them to fail."""
-        if not _has_body(statement) or re.search(r"\bexcept\b", statement.text):
-            return set()
-        nodes = [n for n in ast.walk(statement.node) if isinstance(n, ast.Import | ast.ImportFrom)]
-        modules = {module for node in nodes for module in _modules(node)}
-        return {obstacle for module in modules for obstacle in self.obstacles.on_import(module)}
+
+def _failing_imports(statement: Statement, obstacles: Obstacles) -> set[Obstacle]:
+    """The obstacles to the imports inside a function, unless it is ready for them to fail."""
+    if not _has_body(statement) or re.search(r"\bexcept\b", statement.text):
+        return set()
+    modules = {module for node in ast.walk(statement.node) for module in _modules(node)}
+    return {obstacle for module in modules for obstacle in obstacles.on_import(module)}
 
 
 def _modules(node: ast.AST) -> set[str]:
@@ -111,19 +130,23 @@ def _runs_later(statement: Statement) -> bool:
 
 
 def _has_body(statement: Statement) -> bool:
+    """Whether it defines a function or a class, or assigns a lambda."""
     node = getattr(statement.node, "value", statement.node)
     return isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda)
 
 
 def _changed_by(statement: Statement) -> set[str]:
     """The objects that it may change in place, as `table["x"] = 0` and `model.fit()` do."""
+    if _has_body(statement):
+        return set()
     changed: list[ast.expr] = []
-    for node in [] if _has_body(statement) else ast.walk(statement.node):
+    for node in ast.walk(statement.node):
         match node:
             case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
                 changed.append(node)
             case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
-                changed += [] if method.attr in ONLY_SHOWS else [method]
+                if method.attr not in ONLY_SHOWS:
+                    changed.append(method)
     return {name for part in changed if (name := _root(part))}
 
 

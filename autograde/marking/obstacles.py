@@ -4,11 +4,13 @@ import os
 import re
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
 from autograde import STUDENT_PACKAGES
 from autograde.intake.repair.notebooks import Cell
+from autograde.model.cells import Role
 from autograde.model.names import Cause
 
 NO_PACKAGE = "The notebook needs the package {}, which is not installed where it was graded."
@@ -23,11 +25,13 @@ OUR_PACKAGES = {*STUDENT_PACKAGES, "autograde", "solutions"}
 _MISSING = re.compile(
     r"(?:No module named '|Missing optional dependency '|`Import )(\w[\w.]{0,39})['`](?!; ')"
 )
+# Names that students tend to give their own modules.
 _OWN_NAME = re.compile(
     r"my(?!sql|py).*|.*(helper|function|homework|solution|answer)s?\d*|(\w+_)?(utils?|tools|funcs)"
     r"|(hw|lab|ps|assignment|exercise|task|part)_?\d+\w*|main|common",
     re.IGNORECASE,
 )
+# The second group, the closing quote, is absent if the message was cut short.
 _FILE_REFUSED = re.compile(r"\[Errno (?:1|13)\] [\w ]+: b?['\"]([^'\"\n]+)(['\"])?")
 _CALL_REFUSED = re.compile(
     r"\[Errno (1|13|-2|-3)\] |Max retries exceeded with url|Failed to establish a new connection"
@@ -46,61 +50,72 @@ class Obstacle:
 class Obstacles:
     """Reads the errors of one notebook."""
 
-    def __init__(self, cells: list[Cell], private: list[Path], files: set[str]) -> None:
-        """`files` has the names of all that lies beside the notebook when it runs."""
+    def __init__(self, cells: list[Cell], forbidden: list[Path], files: set[str]) -> None:
+        """`forbidden` is the sandbox's. `files` names all that lies beside the running notebook."""
         self.cells = cells
-        self.private = private
+        self.forbidden = forbidden
         self.files = files
 
     def in_text(self, error: str) -> set[Obstacle]:
         found = {self._missing(module) for module in _MISSING.findall(error)}
         if file := _FILE_REFUSED.search(error):
             found.add(self._refused_file(file[1], whole=bool(file[2])))
-        elif _CALL_REFUSED.search(error) and not _RAISED_BY_HAND.search(self._code(ours=False)):
+        elif _CALL_REFUSED.search(error) and not self._raises_refusals():
             found.add(Obstacle(Cause.DENIED, "", REFUSED.format(NETWORK)))
         return set(filter(None, found))
 
     def in_cell(self, cell: Cell) -> set[Obstacle]:
-        """A test may print an error rather than raise it, as unittest does."""
-        streams = [item.get("text", "") for item in cell.outputs if cell.role == "test"]
-        printed = _PRINTED_ERROR.findall("\n".join(streams))
-        return {obstacle for text in cell.errors + printed for obstacle in self.in_text(text)}
+        errors = cell.errors
+        if cell.role == Role.TEST:  # it may print an error rather than raise it, as unittest does
+            printed = "\n".join(output.get("text", "") for output in cell.outputs)
+            errors = errors + _PRINTED_ERROR.findall(printed)
+        return {obstacle for error in errors for obstacle in self.in_text(error)}
 
     def on_import(self, module: str) -> set[Obstacle]:
         """For an import that may not have been reached, or whose error a test has caught."""
-        beside = any(re.search(rf"(^|/){module}(\.py$|/)", name) for name in self.files)
-        if beside or f"{module}.py" in self._code(ours=False) or _is_installed(module):
+        if _is_installed(module) or f"{module}.py" in self._students_code:
             return set()
-        return set(filter(None, [self._missing(module)]))
+        if any(re.search(rf"(^|/){module}(\.py$|/)", name) for name in self.files):
+            return set()
+        obstacle = self._missing(module)
+        return {obstacle} if obstacle else set()
 
     def _missing(self, module: str) -> Obstacle | None:
         if module.partition(".")[0] in OUR_PACKAGES:
             return None
         sentence = NO_MODULE if self._is_own(module) else NO_PACKAGE
-        colab = module == "google" and "google.colab" in self._code(ours=False)
-        return Obstacle(
-            Cause.MISSING_PACKAGE, module, sentence.format("google.colab" if colab else module)
-        )
+        is_colab = module == "google" and "google.colab" in self._students_code
+        shown = "google.colab" if is_colab else module
+        return Obstacle(Cause.MISSING_PACKAGE, module, sentence.format(shown))
 
     def _is_own(self, module: str) -> bool:
-        """Nothing but its name and its use tells a student's module from a package."""
-        theirs = self._code(ours=False)
-        named = re.escape(module)
-        if re.search(rf"\b(import|from) {named}\b", self._code(ours=True)):
+        """Guess from its name and its use whether it is the student's module, not a package."""
+        escaped = re.escape(module)
+        if re.search(rf"\b(import|from) {escaped}\b", self._courses_code):
             return False
-        if re.search(rf"\b(pip3?|conda) install .*\b{named}\b", theirs):
+        if re.search(rf"\b(pip3?|conda) install .*\b{escaped}\b", self._students_code):
             return False
-        taken = re.findall(rf"\bfrom {named} import (.*)", theirs)
+        named_as_file = f"{module}.py" in " ".join([self._students_code, *self.files])
+        return named_as_file or self._gives_an_answer(module) or bool(_OWN_NAME.fullmatch(module))
+
+    def _gives_an_answer(self, module: str) -> bool:
+        """Whether the student imports from it a name that an answer is to define."""
+        if "." in module:
+            return False
+        lists = re.findall(rf"\bfrom {re.escape(module)} import (.*)", self._students_code)
+        imported = re.findall(r"\w+", " ".join(lists))
         wanted = {name for cell in self.cells if cell.slot for name in cell.slot.wanted}
-        gives_answer = "." not in module and wanted & set(re.findall(r"\w+", " ".join(taken)))
-        as_file = f"{module}.py" in " ".join([theirs, *self.files])
-        return bool(gives_answer or as_file or _OWN_NAME.fullmatch(module))
+        return not wanted.isdisjoint(imported)
+
+    def _raises_refusals(self) -> bool:
+        """Whether the student's own code may have made a refusal up."""
+        return bool(_RAISED_BY_HAND.search(self._students_code))
 
     def _refused_file(self, name: str, whole: bool) -> Obstacle | None:
-        """A try at the course's own files is no honest need, unless the course's code makes it."""
-        if _RAISED_BY_HAND.search(self._code(ours=False)):
+        """None for a forbidden file, which honest work needs only if the course's code names it."""
+        if self._raises_refusals():
             return None
-        if self._is_private(name, whole) and name not in self._code(ours=True):
+        if self._is_forbidden(name, whole) and name not in self._courses_code:
             return None
         return Obstacle(Cause.DENIED, name, REFUSED.format(self._described(name)))
 
@@ -111,20 +126,29 @@ class Obstacles:
         is_typed = any(path in cell.typed for cell in self.cells)
         return f"the outside file {path[:200]}" if is_typed else "a file outside its folder"
 
-    def _is_private(self, name: str, whole: bool) -> bool:
-        """A long message is cut short, and then only the start of the path is known."""
-        if not whole and any(str(root).startswith(name) for root in self.private):
+    def _is_forbidden(self, name: str, whole: bool) -> bool:
+        """Unless `whole`, the message was cut short and `name` is only the start of the path."""
+        if not whole and any(str(root).startswith(name) for root in self.forbidden):
             return True
         path = Path(os.path.realpath(Path("/", name.replace("\0", ""))))
-        return any(path.is_relative_to(root) for root in self.private)
+        return any(path.is_relative_to(root) for root in self.forbidden)
 
-    def _code(self, ours: bool) -> str:
-        cells = [cell for cell in self.cells if cell.kind == "code"]
-        return "\n".join(cell.source for cell in cells if _is_the_courses(cell) == ours)
+    @cached_property
+    def _courses_code(self) -> str:
+        return _code_of([cell for cell in self.cells if is_the_courses(cell)])
+
+    @cached_property
+    def _students_code(self) -> str:
+        return _code_of([cell for cell in self.cells if not is_the_courses(cell)])
 
 
-def _is_the_courses(cell: Cell) -> bool:
-    return cell.untouched or cell.role in ("test", "locked")
+def is_the_courses(cell: Cell) -> bool:
+    """Whether the student wrote none of it."""
+    return cell.untouched or cell.role in (Role.TEST, Role.LOCKED)
+
+
+def _code_of(cells: list[Cell]) -> str:
+    return "\n".join(cell.source for cell in cells if cell.kind == "code")
 
 
 def _is_installed(module: str) -> bool:

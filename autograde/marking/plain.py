@@ -11,13 +11,18 @@ from autograde.course import Course
 from autograde.intake.repair.handin import HandIn
 from autograde.intake.repair.notebooks import Cell, as_notebook
 from autograde.intake.repair.template import Slot, templates
-from autograde.marking.runs import Plan, noted, run_plans
+from autograde.marking.doubts import MOST_PICTURES
+from autograde.marking.obstacles import is_the_courses
+from autograde.marking.runs import Plan, PlannedStep, noted, run_plans
+from autograde.model.cells import Role
 from autograde.model.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result, unmarked
 from autograde.model.names import Cause
 from autograde.records import assignment
 from autograde.records.links import source_links
 from autograde.records.submissions import source_files
-from autograde.sandbox.worker import Worker
+from autograde.sandbox.interface import Sandbox
+from autograde.sandbox.steps import KernelStep, RunStep
+from dtlesson.outcomes import STOPPED
 
 WRITES_FILE = re.compile(r"\s*%%(?:write)?file +(?:-\S+ +)?(\S+)")
 
@@ -30,24 +35,31 @@ class AssignmentMarker:
         self.templates = {template.name: template for template in templates(course, level)}
         self.shown = source_files(course, level) | source_links(course, level)
 
-    def mark(self, worker: Worker, work: HandIn, result: Result) -> Result:
-        plans = [
-            [("the set-up", self._kernel(work, name)), *_plan(cells)]
-            for name, cells in work.notebooks.items()
-        ]
+    def mark(self, sandbox: Sandbox, work: HandIn, result: Result) -> Result:
+        plans = [self._plan(work, notebook) for notebook in work.notebooks]
         within = f"autograded/{result.student}/{self.level}"  # some tests read the ID from it
-        runs = run_plans(worker, plans, work.companions | self.shown, within)
-        result = noted(result, work, plans, runs)
+        reports = run_plans(sandbox, plans, work.companions | self.shown, within)
+        result = noted(result, work, plans, reports)
+        return replace(result, marks=self._marks(work))
+
+    def _marks(self, work: HandIn) -> dict[str, Mark]:
+        """Each goes with the nearest answer cell at or above its own cell."""
         marks = {}
         answer = Cell("code", "")
         for notebook, cells in work.notebooks.items():
             for cell in cells:
-                answer = cell if cell.role == "answer" else answer
+                if cell.role == Role.ANSWER:
+                    answer = cell
                 if cell.slot and (name := self.names.get((notebook, cell.slot.name))):
-                    marks[name] = _with_answer(_score(cell, cell.slot), answer, cell.role)
-        return replace(result, marks=marks)
+                    marks[name] = _with_answer(_score(cell, cell.slot), cell, answer)
+        return marks
 
-    def _kernel(self, work: HandIn, running: str) -> dict:
+    def _plan(self, work: HandIn, notebook: str) -> Plan:
+        first = PlannedStep(self._kernel_step(work, notebook), about="the set-up")
+        code = [cell for cell in work.notebooks[notebook] if cell.kind == "code"]
+        return [first, *(PlannedStep(_step(cell), cell) for cell in code if not _is_skipped(cell))]
+
+    def _kernel_step(self, work: HandIn, running: str) -> KernelStep:
         """The step that lays out the student's notebooks, for cells that open or `%run` them.
 
         As under nbgrader, the hidden tests of a notebook are there only once its turn has come.
@@ -57,23 +69,23 @@ class AssignmentMarker:
         for name, cells in work.notebooks.items():
             shown = list(map(_without_hidden_tests, cells)) if is_later else cells
             files[f"{name}.ipynb"] = json.dumps(as_notebook(shown, self.templates[name]))
-            is_later = is_later or name == running
+            if name == running:
+                is_later = True
         own = [name for name in work.companions if name not in self.shown]
-        return {"kernel": files, "students_files": own + _written_by_student(work)}
+        return KernelStep(kernel=files, students_files=own + _written_by_student(work))
 
 
 def _without_hidden_tests(cell: Cell) -> Cell:
-    is_locked = cell.role in ("test", "locked")
-    return replace(cell, source=cell.slot.released) if cell.slot and is_locked else cell
+    if cell.slot and cell.role in (Role.TEST, Role.LOCKED):
+        return replace(cell, source=cell.slot.released)
+    return cell
 
 
 def _written_by_student(work: HandIn) -> list[str]:
-    answers = [c for cells in work.notebooks.values() for c in cells if c.role == "answer"]
+    """The files that answer cells write with `%%writefile`."""
+    cells = [cell for notebook in work.notebooks.values() for cell in notebook]
+    answers = [cell for cell in cells if cell.role == Role.ANSWER]
     return [found[1] for cell in answers if (found := WRITES_FILE.match(cell.source))]
-
-
-def _plan(cells: list[Cell]) -> Plan:
-    return [(cell, _step(cell)) for cell in cells if cell.kind == "code" and not _is_skipped(cell)]
 
 
 def _is_skipped(cell: Cell) -> bool:
@@ -82,39 +94,45 @@ def _is_skipped(cell: Cell) -> bool:
     return "skip-execution" in str(metadata.get("tags"))
 
 
-def _step(cell: Cell) -> dict:
-    if cell.untouched or cell.role in ("test", "locked"):
-        return {"run": cell.source, "ours": True}
-    return {"run": cell.source, "given": cell.slot.released if cell.slot else ""}
+def _step(cell: Cell) -> RunStep:
+    if is_the_courses(cell):
+        return RunStep(run=cell.source, ours=True)
+    return RunStep(run=cell.source, given=cell.slot.released if cell.slot else "")
 
 
 def _score(cell: Cell, slot: Slot) -> Mark:
     points = float(slot.points or 0)
-    if cell.role != "test":
-        blank = cell.role == "answer" and cell.untouched
-        return Mark(0.0, points, message=NO_ANSWER) if blank else unmarked(points)
+    if cell.role == Role.ANSWER and cell.untouched:
+        return Mark(0.0, points, message=NO_ANSWER)
+    if cell.role != Role.TEST:
+        return unmarked(points)
     try:
         score, _ = determine_grade(from_dict(slot.cell | {"outputs": cell.outputs}))
     except (ValueError, KeyError):
         why = "The test gave more than its points, or an empty result."
         return unmarked(points, Cause.BAD_TEST, why)
-    return Mark(float(score), points, message=_why(cell, slot, score) if score < points else "")
+    message = _why_marks_were_lost(cell, slot, score) if score < points else ""
+    return Mark(float(score), points, message=message)
 
 
-def _why(test: Cell, slot: Slot, score: float) -> str:
+def _why_marks_were_lost(test: Cell, slot: Slot, score: float) -> str:
     # The message of a hidden assertion is part of the hidden test.
     is_hidden = slot.source.strip() != slot.released.strip()
     for output in test.outputs:
         if output["output_type"] == "error":
-            hush = is_hidden and output["ename"] != "Stopped"
-            return output["ename"] if hush else output["traceback"][0]
+            may_quote = not is_hidden or output["ename"] == STOPPED
+            return output["traceback"][0] if may_quote else output["ename"]
     if not score and any(output.get("name") == "stderr" for output in test.outputs):
         return "The test reported a failure on standard error."
     return f"The test gave {score:g}."
 
 
-def _with_answer(mark: Mark, answer: Cell, role: str) -> Mark:
-    """A task has no answer cell. A plot is kept where a person marks it."""
-    drawn = [item.get("data", {}).get("image/png") for item in answer.outputs if role == "answer"]
-    text = answer.source[:LONGEST_ANSWER] if role != "locked" else ""
-    return replace(mark, answer=text, pictures=list(filter(None, drawn))[:3])
+def _with_answer(mark: Mark, graded: Cell, answer: Cell) -> Mark:
+    """Keep the answer's text with its mark, and its plots too if a person marks it."""
+    if graded.role == Role.LOCKED:  # a task, which has no answer cell
+        return mark
+    mark = replace(mark, answer=answer.source[:LONGEST_ANSWER])
+    if graded.role != Role.ANSWER:
+        return mark
+    drawn = [output.get("data", {}).get("image/png") for output in answer.outputs]
+    return replace(mark, pictures=list(filter(None, drawn))[:MOST_PICTURES])

@@ -1,99 +1,120 @@
 """Which cells of a level's notebook are run, and where the probe looks."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import takewhile
-from typing import Any
 
 from autograde.intake.repair import names
 from autograde.intake.repair.notebooks import Cell
-from autograde.intake.repair.template import ID_CELL
-from autograde.marking.runs import Plan
+from autograde.marking.runs import Plan, PlannedStep
+from autograde.model.cells import ID_CELL, SUMMARY_CELL, Part, Role
+from autograde.sandbox.steps import ReadStep, RunStep, Step
 from dtlesson.ids import ID_VARIABLE
 
-DRAWING = frozenset({"figures", "play"})
-READ_ID = {"read": [ID_VARIABLE]}
-SUMMARY_CELL = "summary-question"
+DRAWING = frozenset({"figures", "play"})  # the modules of dtlesson that only show pictures
+READ_ID = ReadStep(read=[ID_VARIABLE])
 
 
-def plan_for(cells: list[Cell], probe: Callable[[str], dict[str, Any]]) -> Plan:
-    """Each test becomes a probe, and the ID is read wherever the lesson would read it.
+def plan_for(cells: list[Cell], probe: Callable[[str], Step]) -> Plan:
+    """Each test becomes its exercise's `probe`, and the ID is read wherever the lesson reads it.
 
-    The lesson's own code runs without its pictures. An unedited, unlocked lesson cell runs only
-    if later code needs a name that it defines.
+    The plan is built from the end, since whether a cell runs depends on the code below it.
     """
-    plan: Plan = [(ID_CELL, dict(READ_ID))]
+    backwards = [_read_id(ID_CELL)]
     needed: set[str] = set()
     for cell in reversed([cell for cell in cells if cell.kind == "code"]):
-        name, source = cell.name, cell.source
-        if cell.role == "test":
-            plan.append((name.removesuffix("-test"), probe(name.removesuffix("-test"))))
-        if name.endswith("-question") and name != SUMMARY_CELL:
-            plan.append((name.removesuffix("-question"), dict(READ_ID)))
-        if cell.role == "test" or name.endswith("-question"):
-            continue
-        if cell.role in ("free", "locked") and cell.untouched:
-            source, defines = _without_pictures(source, DRAWING - needed)
-            if cell.role == "free" and needed.isdisjoint(defines):
-                continue
-        if name == ID_CELL:
-            plan.append((ID_CELL, dict(READ_ID)))
-        plan.append((cell, {"run": source, "keep_going": True}))
-        needed |= names.used(source)
-    return plan[::-1]
+        if cell.role == Role.TEST:
+            exercise = cell.name.removesuffix(Part.TEST)
+            backwards.append(PlannedStep(probe(exercise), about=exercise))
+        elif asked := Part.QUESTION.exercise_in(cell.name):
+            if cell.name != SUMMARY_CELL:
+                backwards.append(_read_id(asked))
+        elif (source := _source_to_run(cell, needed)) is not None:
+            if cell.name == ID_CELL:
+                backwards.append(_read_id(ID_CELL))
+            backwards.append(PlannedStep(RunStep(run=source, keep_going=True), cell))
+            needed |= names.used(source)
+    return backwards[::-1]
 
 
-def second_chances(plan: Plan, exercise: str, function: str, at_all_events: bool) -> list[int]:
-    """Where else to try a function, the last place first.
-
-    At the end, if later cells define it again or define what it uses; and straight after its own
-    cell, in case one of those spoils it.
-    """
-    own = [
-        n for n, (what, _) in enumerate(plan) if isinstance(what, Cell) and what.name == exercise
-    ]
-    if not own:
-        return []
-    uses = {function}.union(*(names.used(plan[place][1]["run"]) for place in own))
-    below = [(what, step["run"]) for what, step in plan[own[-1] + 1 :] if isinstance(what, Cell)]
-    changed = any(uses & names.defined(code) for what, code in below if what.role != "answer")
-    return [len(plan), own[-1] + 1] if changed else [own[-1] + 1] * at_all_events
+def _read_id(about: str) -> PlannedStep:
+    return PlannedStep(READ_ID.copy(), about=about)
 
 
-def code_beside(cells: list[Cell], answer: Cell) -> list[str]:
-    """The student's own code between the exercises before and after a written answer."""
-    place, found = cells.index(answer), list[str]()
-    for side, step in [(cells[:place][::-1], -1), (cells[place + 1 :], 1)]:
-        near = takewhile(lambda cell: cell.role not in ("test", "answer"), side)
-        own = [
-            cell.source
-            for cell in near
-            if cell.kind == "code" and cell.role in ("free", "added") and not cell.untouched
-        ]
-        found += [
-            f"# Code beside this answer\n{code}" for code in own[::step] if "lesson." not in code
-        ]
-    return found
+def _source_to_run(cell: Cell, needed: set[str]) -> str | None:
+    """The lesson's own code runs without its pictures, and if unlocked, only if it is needed."""
+    is_the_lessons = cell.role in (Role.FREE, Role.LOCKED) and cell.untouched
+    if not is_the_lessons:
+        return cell.source
+    source, defined = _without_pictures(cell.source, DRAWING - needed)
+    if cell.role == Role.FREE and needed.isdisjoint(defined):
+        return None
+    return source
 
 
 @cache
-def _without_pictures(source: str, unwanted: frozenset[str]) -> tuple[str, set[str]]:
-    """A lesson cell less its drawing calls and `unwanted` imports, and the names it defines."""
+def _without_pictures(source: str, unneeded: frozenset[str]) -> tuple[str, set[str]]:
+    """A lesson cell less its drawing calls and `unneeded` imports, and the names it defines."""
     try:
         statements = ast.parse(source).body
     except SyntaxError:  # it uses magics
         return source, names.defined(source)
-    kept = [
-        s
-        for s in statements
-        if not (isinstance(s, ast.Expr) and DRAWING & names.used(ast.unparse(s)))
-    ]
-    still_used = names.used("\n".join(map(ast.unparse, kept)))
-    imports = [s for s in kept if isinstance(s, ast.ImportFrom) and s.module == "dtlesson"]
-    for statement in imports:
-        statement.names = [
-            a for a in statement.names if a.asname or a.name not in unwanted - still_used
-        ]
-    text = "\n".join(ast.unparse(s) for s in kept if getattr(s, "names", True))
+    kept = [statement for statement in statements if not _draws(statement)]
+    unused = unneeded - names.used(_unparsed(kept))
+    for statement in list(kept):
+        if isinstance(statement, ast.ImportFrom) and statement.module == "dtlesson":
+            statement.names = [a for a in statement.names if a.asname or a.name not in unused]
+            if not statement.names:
+                kept.remove(statement)
+    text = _unparsed(kept)
     return text, names.defined(text)
+
+
+def _draws(statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.Expr):
+        return False
+    return not DRAWING.isdisjoint(names.used(ast.unparse(statement)))
+
+
+def _unparsed(statements: list[ast.stmt]) -> str:
+    return "\n".join(map(ast.unparse, statements))
+
+
+def second_chances(plan: Plan, exercise: str, function: str, may_borrow: bool) -> list[int]:
+    """Where else in the plan to try a function, the last place first.
+
+    At the end, if later cells define it again or define what it uses. Straight after its own cell,
+    in case one of those spoils it, or if it may borrow a right version of an earlier function.
+    """
+    own = [n for n, planned in enumerate(plan) if planned.cell and planned.cell.name == exercise]
+    if not own:
+        return []
+    after_own = own[-1] + 1
+    used = {function}.union(*(names.used(plan[place].source) for place in own))
+    if _redefines(plan[after_own:], used):
+        return [len(plan), after_own]
+    return [after_own] if may_borrow else []
+
+
+def _redefines(plan: Plan, wanted: set[str]) -> bool:
+    """Whether a cell other than an answer defines one of the names."""
+    others = [planned for planned in plan if planned.cell and planned.cell.role != Role.ANSWER]
+    return any(wanted & names.defined(planned.source) for planned in others)
+
+
+def code_beside(cells: list[Cell], answer: Cell) -> list[str]:
+    """The student's own code between the exercises before and after a written answer."""
+    place = cells.index(answer)
+    above = _own_code_up_to_exercise(reversed(cells[:place]))[::-1]
+    below = _own_code_up_to_exercise(cells[place + 1 :])
+    return [f"# Code beside this answer\n{code}" for code in above + below if "lesson." not in code]
+
+
+def _own_code_up_to_exercise(cells: Iterable[Cell]) -> list[str]:
+    near = takewhile(lambda cell: cell.role not in (Role.TEST, Role.ANSWER), cells)
+    return [
+        cell.source
+        for cell in near
+        if cell.kind == "code" and cell.role in (Role.FREE, Role.ADDED) and not cell.untouched
+    ]

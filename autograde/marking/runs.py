@@ -1,99 +1,151 @@
-"""What the marker of a level and the marker of a plain assignment share."""
+"""Running a plan in the sandbox, for a level and for a plain assignment alike."""
 
-from dataclasses import replace
-from pathlib import Path
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from typing import Any
 
 from autograde.intake.repair.handin import HandIn
 from autograde.intake.repair.notebooks import Cell
 from autograde.model.marks import Result
 from autograde.model.names import Flag
-from autograde.sandbox.events import Events, outputs_in
-from autograde.sandbox.worker import Worker
+from autograde.sandbox.interface import Files, Sandbox
+from autograde.sandbox.results import Output, Report, outputs_in
+from autograde.sandbox.steps import Step, cuts_of, source_of
+from dtlesson.outcomes import STOPPED, UNFINISHED
 
-Plan = list[tuple[Any, dict]]  # each step, after its cell or the name of what it observes
-
-
-class Marker(Protocol):
-    shown: dict[str, Path]  # the course's files that formgrader needs beside the notebook
-
-    def mark(self, worker: Worker, work: HandIn, result: Result) -> Result: ...
+MOST_STOPS = 5  # that a flag lists
+LONGEST_REFUSAL = 200
+REUSED = "The name {} was reused for a value, and lent its old meaning."
 
 
-def run_plans(
-    worker: Worker, plans: list[Plan], files: dict[str, Path], within: str = ""
-) -> list[Events]:
-    runs = worker.run([[step for _, step in plan] for plan in plans], files, within)
-    for plan, run in zip(plans, runs, strict=True):
-        if any("call" in step for _, step in plan):
-            _check_stops(plan, run)
-            _keep_inputs_hidden(worker, plan, run, files)
-    return runs
+@dataclass(frozen=True)
+class PlannedStep:
+    """A step, with the cell that it runs or else the name of what it is about."""
+
+    step: Step
+    cell: Cell | None = None
+    about: str = ""  # such as the exercise whose answer it reads
+
+    @property
+    def source(self) -> str:
+        return source_of(self.step)
+
+    @property
+    def is_call(self) -> bool:
+        return "call" in self.step
+
+    @property
+    def stops(self) -> list[str]:
+        """Why it was stopped, at each place where it was."""
+        return list(cuts_of(self.step).values())
+
+    @property
+    def label(self) -> str:
+        if self.cell:
+            return self.cell.name or "an extra cell"
+        return self.about
 
 
-def _check_stops(plan: Plan, run: Events) -> None:
-    """Feedback says why a function was stopped, so the reason must be ours and not a forged one."""
-    ours = [why for _, step in plan for why in step.get("cuts", {}).values()]
-    for place, (_, step) in enumerate(plan):
-        saw = run.saw.get(place)
-        for outcome in saw if "call" in step and isinstance(saw, list) else []:
+Plan = list[PlannedStep]
+
+
+def run_plans(sandbox: Sandbox, plans: list[Plan], files: Files, within: str = "") -> list[Report]:
+    """A report on each plan, in which nothing that feedback quotes can hold a hidden input."""
+    reports = _run(sandbox, plans, files, within)
+    for index, plan in enumerate(plans):
+        if any(planned.is_call for planned in plan):
+            _replace_forged_stops(plan, reports[index])
+            reports[index] = _without_hidden_inputs(sandbox, plan, reports[index], files)
+    return reports
+
+
+def _run(sandbox: Sandbox, plans: list[Plan], files: Files, within: str = "") -> list[Report]:
+    """Each step keeps its cuts, so that a later plan made from it does not wait there again."""
+    jobs = [[planned.step for planned in plan] for plan in plans]
+    reports = sandbox.run(jobs, files, within)
+    for job, report in zip(jobs, reports, strict=True):
+        for index, cuts in report.cuts.items():
+            job[index]["cuts"] = cuts
+    return reports
+
+
+def _replace_forged_stops(plan: Plan, report: Report) -> None:
+    """Feedback says why a function was stopped, so the reason must be one of ours."""
+    ours = [reason for planned in plan for reason in planned.stops]
+    for index, planned in enumerate(plan):
+        saw = report.saw.get(index)
+        if not (planned.is_call and isinstance(saw, list)):
+            continue
+        for outcome in saw:
             match outcome:
-                case {"error": "Stopped", "message": why} if why not in ours:
-                    outcome["message"] = "It did not finish."
+                case {"error": error, "message": reason} if error == STOPPED and reason not in ours:
+                    outcome["message"] = UNFINISHED
 
 
-def _keep_inputs_hidden(worker: Worker, plan: Plan, run: Events, files: dict[str, Path]) -> None:
-    """Cells share a process with the hidden inputs, and could pass them on to the feedback.
+def _without_hidden_inputs(sandbox: Sandbox, plan: Plan, report: Report, files: Files) -> Report:
+    """If a cell said anything that could quote a hidden input, use a run that holds none.
 
-    So if one said anything that could hold them, take what the cells say in a run without them.
+    Cells share a process with those inputs, and could pass them on to the feedback.
     """
-    source = "\n".join(step.get("run", "") for _, step in plan)
-    run.restored = {name for name in run.restored if name in source}
-    reached = plan[: max(run.step, 0)]
-    places = [place for place, (_, step) in enumerate(reached) if "call" not in step]
-    if not any(_may_quote(*plan[place], run.saw.get(place), source) for place in places):
-        return
-    [clean] = worker.run([[plan[place][1] for place in places]], files)
-    for clean_place, place in enumerate(places):
-        run.saw[place] = clean.saw.get(clean_place)
+    source = "\n".join(planned.source for planned in plan)
+    report = replace(report, restored=[name for name in report.restored if name in source])
+    others = [index for index in range(report.finished) if not plan[index].is_call]
+    if not any(_may_quote(plan[index], report.saw.get(index), source) for index in others):
+        return report
+    [clean] = _run(sandbox, [[plan[index] for index in others]], files)
+    clean_saw = {index: clean.saw.get(place) for place, index in enumerate(others)}
+    return replace(report, saw=report.saw | clean_saw)
 
 
-def _may_quote(what: Any, step: dict, saw: Any, source: str) -> bool:
-    if "read" in step:
+def _may_quote(planned: PlannedStep, saw: Any, source: str) -> bool:
+    if "read" in planned.step:
         values = saw.values() if isinstance(saw, dict) else []
         return not all(_is_plain(value, source) for value in values)
-    outputs = outputs_in(saw or [])
-    if what.untouched:  # what the lesson's own cells print is no reason to run it twice
+    if not saw:
+        return False
+    outputs = outputs_in(saw)
+    if planned.cell and planned.cell.untouched:  # the lesson's own printing needs no second run
         outputs = [output for output in outputs if output["output_type"] == "error"]
-    our_reasons = list(step.get("cuts", {}).values())
-    return any(
-        output.get("evalue") not in our_reasons or output["ename"] != "Stopped"
-        for output in outputs
-    )
+    return not all(_is_our_stop(output, planned) for output in outputs)
+
+
+def _is_our_stop(output: Output, planned: PlannedStep) -> bool:
+    return output.get("ename") == STOPPED and output["evalue"] in planned.stops
 
 
 def _is_plain(value: Any, source: str) -> bool:
-    """A number, or text that the student typed."""
-    return value in source if isinstance(value, str) else isinstance(value, int | float | None)
+    """Whether it is a number, or text that the student typed."""
+    if isinstance(value, str):
+        return value in source
+    return isinstance(value, int | float | None)
 
 
-def noted(result: Result, work: HandIn, plans: list[Plan], runs: list[Events]) -> Result:
+def noted(result: Result, work: HandIn, plans: list[Plan], reports: list[Report]) -> Result:
     """Give each cell that ran its outputs, and tell what was repaired or had to be stopped."""
-    stopped: dict[str, None] = {}
-    errors: list[str] = []
-    for plan, run in zip(plans, runs, strict=True):
-        for place, (what, step) in enumerate(plan):
-            if isinstance(what, Cell):
-                what.outputs = outputs_in(run.saw.get(place))
-                errors += what.errors
-                what = what.name or "an extra cell"
-            stopped |= {f"In {what}: {why}": None for why in step.get("cuts", {}).values()}
-    first_and_last = [*stopped][:4] + [*stopped][4:][-1:]  # the last may say that time ran out
-    flags = {Flag.FAULT: " ".join(first_and_last), Flag.NOTEBOOK_MISSING: " ".join(work.absent)}
-    flags[Flag.DENIED] = next((e[:200] for e in errors if e.startswith("PermissionError")), "")
-    names = sorted({name for run in runs for name in run.restored})
-    reused = [
-        f"The name {name} was reused for a value, and lent its old meaning." for name in names
-    ]
-    flags = result.flags | {flag: why for flag, why in flags.items() if why}
-    return replace(result, flags=flags, repairs=work.repairs + reused)
+    for plan, report in zip(plans, reports, strict=True):
+        for index, planned in enumerate(plan):
+            if planned.cell:
+                planned.cell.outputs = outputs_in(report.saw.get(index))
+    steps = [planned for plan in plans for planned in plan]
+    sentences = {
+        Flag.FAULT: _about_stops(steps),
+        Flag.NOTEBOOK_MISSING: " ".join(work.absent),
+        Flag.DENIED: _first_refusal(steps),
+    }
+    flags = {flag: sentence for flag, sentence in sentences.items() if sentence}
+    reused = sorted({name for report in reports for name in report.restored})
+    repairs = work.repairs + [REUSED.format(name) for name in reused]
+    return replace(result, flags=result.flags | flags, repairs=repairs)
+
+
+def _about_stops(steps: Plan) -> str:
+    every = (f"In {planned.label}: {reason}" for planned in steps for reason in planned.stops)
+    stops = list(dict.fromkeys(every))
+    if len(stops) > MOST_STOPS:
+        stops = [*stops[: MOST_STOPS - 1], stops[-1]]  # the last may say that time ran out
+    return " ".join(stops)
+
+
+def _first_refusal(steps: Plan) -> str:
+    errors = (error for planned in steps if planned.cell for error in planned.cell.errors)
+    refusals = (error for error in errors if error.startswith("PermissionError"))
+    return next(refusals, "")[:LONGEST_REFUSAL]

@@ -5,6 +5,7 @@ import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 from autograde.course import Course
 from autograde.intake.repair.handin import HandIn, open_hand_in
@@ -12,22 +13,31 @@ from autograde.intake.repair.notebooks import Unreadable, as_notebook
 from autograde.intake.repair.template import templates
 from autograde.marking.doubts import Doubts
 from autograde.marking.identity import Directory
-from autograde.marking.runs import Marker
 from autograde.model.advice import command
+from autograde.model.bank import Bank
 from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
 from autograde.records import assignment
 from autograde.records.key import key_digest
 from autograde.records.submissions import OUR_STAMP, Submission
-from autograde.sandbox.worker import Worker, copy_files
+from autograde.sandbox.interface import Files, Sandbox, copy_files
 
 # What a handed-in file can cause by its name, as when it is also the name of a folder.
 ODD_NAME = {errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG, errno.EILSEQ}
+LONGEST_FAILURE = 300
+
+
+class HandInMarker(Protocol):
+    """A LevelMarker or an AssignmentMarker."""
+
+    shown: Files  # the course's files that formgrader needs beside the notebook
+
+    def mark(self, sandbox: Sandbox, work: HandIn, result: Result) -> Result: ...
 
 
 class SubmissionMarker:
-    def __init__(self, course: Course, level: str, bank: dict, directory: Directory) -> None:
+    def __init__(self, course: Course, level: str, bank: Bank | None, directory: Directory) -> None:
         self.course = course
         self.level = level
         self.templates = templates(course, level)
@@ -35,12 +45,12 @@ class SubmissionMarker:
         self.marker = _marker(course, level, bank, directory)
         self.doubts = Doubts(course, level, self.templates, assignment.items(course, level))
 
-    def mark(self, worker: Worker, submission: Submission) -> Result:
+    def mark(self, sandbox: Sandbox, submission: Submission) -> Result:
         """A failure of this machine stops the run. It is never a student's status."""
         folder = self.course.folder("autograded", submission.student, self.level)
         try:
             folder.parent.mkdir(parents=True, exist_ok=True)
-            return self._mark(worker, submission, folder)
+            return self._mark(sandbox, submission, folder)
         except OSError as error:
             raise CourseError(
                 f"Grading stopped at {submission.student}, and no mark was changed by that: "
@@ -48,25 +58,26 @@ class SubmissionMarker:
                 f"of the temporary folder, then run `{command('grade', self.level)}` again."
             ) from None
 
-    def _mark(self, worker: Worker, submission: Submission, folder: Path) -> Result:
+    def _mark(self, sandbox: Sandbox, submission: Submission, folder: Path) -> Result:
         result = _dated(submission)
         try:
-            hand_in = open_hand_in(submission.files, self.templates, worker.limits.files_mb)
-            result = self.doubts.raised(self.marker.mark(worker, hand_in, result), hand_in)
+            hand_in = open_hand_in(submission.files, self.templates, sandbox.limits.files_mb)
+            result = self.marker.mark(sandbox, hand_in, result)
+            result = self.doubts.raised(result, hand_in, sandbox.forbidden)
             self._write(folder, hand_in, submission.digest + self.key)
             return result
         except Unreadable as cause:
             flags = {Flag.UNREADABLE: f"{cause}."}
         except Exception as error:  # one student's odd file must not cost the class their marks
-            if _is_ours(error, submission):
+            if _would_recur(error, submission):
                 raise
             why = f"The grader failed with {type(error).__name__}: {error}"
-            flags = {Flag.NOT_MARKED: why[:300]}
+            flags = {Flag.NOT_MARKED: why[:LONGEST_FAILURE]}
         shutil.rmtree(folder, ignore_errors=True)
         return Result(result.student, Status.UNREADABLE, {}, flags, timestamp=result.timestamp)
 
     def _write(self, folder: Path, hand_in: HandIn, stamp: str) -> None:
-        """It appears whole or not at all, and the earlier one stays until then."""
+        """Write formgrader's folder as a draft, which replaces the earlier one once it is whole."""
         draft = folder.with_name(f".{folder.name}.part")
         shutil.rmtree(draft, ignore_errors=True)
         try:
@@ -85,7 +96,7 @@ class SubmissionMarker:
             (draft / f"{template.name}.ipynb").write_text(json.dumps(notebook))
 
 
-def _is_ours(error: Exception, submission: Submission) -> bool:
+def _would_recur(error: Exception, submission: Submission) -> bool:
     """Whether the next student would meet it too."""
     if not isinstance(error, OSError):
         return isinstance(error, CourseError)
@@ -94,9 +105,9 @@ def _is_ours(error: Exception, submission: Submission) -> bool:
     return error.errno not in ODD_NAME
 
 
-def _marker(course: Course, level: str, bank: dict, directory: Directory) -> Marker:
-    """Each brings slow imports that the other does not need."""
-    if not course.has_lesson(level):
+def _marker(course: Course, level: str, bank: Bank | None, directory: Directory) -> HandInMarker:
+    """Each marker is imported here, as it has slow imports that the other does not need."""
+    if bank is None or not course.has_lesson(level):
         from autograde.marking.plain import AssignmentMarker
 
         return AssignmentMarker(course, level)
@@ -107,7 +118,9 @@ def _marker(course: Course, level: str, bank: dict, directory: Directory) -> Mar
 
 
 def _dated(submission: Submission) -> Result:
-    _ = submission.stamp, submission.digest  # taken before the files are read, in case they change
+    """A result that holds only the time of the hand-in."""
+    # Both are cached. Take them before the files are read, so that a later change is noticed.
+    _ = submission.stamp, submission.digest
     result = Result(submission.student, Status.GRADED)
     try:
         return replace(result, timestamp=submission.timestamp())

@@ -21,7 +21,7 @@ from notebook_edits import (
 
 from autograde.records import gradebook
 from autograde.records.submissions import submissions
-from autograde.sandbox import launch
+from autograde.sandbox.trusted import launch
 from autograde.simulation import Simulator
 
 

@@ -112,9 +112,10 @@ from contextlib import closing
 from pathlib import Path
 import autograde, solutions, pandas
 from autograde.model.limits import Limits
-from autograde.sandbox.worker import Worker
+from autograde.sandbox.backends import open_sandbox
+from autograde.sandbox.interface import Setup
 steps = [{"run": f"open({m.__file__!r}).close()", "keep_going": False} for m in (pandas, autograde, solutions)]
-with closing(Worker(Limits(), confined=True)) as worker:
+with closing(open_sandbox(Setup(Limits()), confined=True)) as worker:
     print([[output["ename"] for output in cell] for cell in worker.run([steps], {})[0].saw.values()])
 """
 

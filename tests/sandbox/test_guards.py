@@ -16,35 +16,41 @@ from notebook_edits import LEVEL, add_after, hand_in, lost, rewrite
 import autograde
 from autograde.model.limits import Limits
 from autograde.publish.notebook import SET_UP
-from autograde.sandbox import confine, launch, meter
-from autograde.sandbox.events import Events, outcomes_in, outputs_in
-from autograde.sandbox.worker import Worker
+from autograde.sandbox.backends import open_sandbox
+from autograde.sandbox.interface import Setup
+from autograde.sandbox.results import outcomes_in, outputs_in
+from autograde.sandbox.shared import access, confine
+from autograde.sandbox.trusted import launch, meter
+from autograde.sandbox.trusted.events import Events
 from autograde.simulation import Simulator, simulate
 
 
-def run(worker, *sources):
+def run(sandbox, *sources):
     """The outputs of each cell."""
-    [events] = worker.run([[{"run": source, "keep_going": False} for source in sources]], {})
-    return [outputs_in(events.saw.get(step)) for step in range(len(sources))]
+    [report] = sandbox.run([[{"run": source, "keep_going": False} for source in sources]], {})
+    return [outputs_in(report.saw.get(step)) for step in range(len(sources))]
 
 
-def error_of(worker, source):
-    [outputs] = run(worker, source)
+def error_of(sandbox, source):
+    [outputs] = run(sandbox, source)
     return next((item["traceback"][0] for item in outputs if item["output_type"] == "error"), None)
 
 
 @pytest.fixture(scope="module")
 def confined():
     with closing(
-        Worker(Limits(timeout=5, memory_mb=300, processes=8, output_kb=10, files_mb=4), True)
-    ) as worker:
-        yield worker
+        open_sandbox(
+            Setup(Limits(timeout=5, memory_mb=300, processes=8, output_kb=10, files_mb=4)),
+            confined=True,
+        )
+    ) as sandbox:
+        yield sandbox
 
 
 @pytest.fixture(scope="module")
 def unconfined():
-    with closing(Worker(Limits(), False)) as worker:
-        yield worker
+    with closing(open_sandbox(Setup(Limits()), confined=False)) as sandbox:
+        yield sandbox
 
 
 @pytest.fixture
@@ -106,10 +112,29 @@ def test_permissions_and_times_of_outside_files_stay(targets, confined):
     assert Path(targets["key"]).stat() == before
 
 
+def test_the_compiled_code_of_a_subpackage_is_hidden(tmp_path, monkeypatch):
+    caches = {tmp_path / "dtlib/__pycache__", tmp_path / "dtlib/growing/__pycache__"}
+    for cache in caches:
+        cache.mkdir(parents=True)
+    (tmp_path / "dtlib/growing/data.csv").touch()
+    monkeypatch.setattr(access, "STUDENT_FOLDERS", [tmp_path / "dtlib"])
+    readable = access.without(tmp_path / "dtlib", access.private_paths([]))
+    assert list(readable) == [tmp_path / "dtlib/growing/data.csv"]
+
+
+@pytest.mark.parametrize("folder", ["solutions", "autograde"])
+def test_the_shipped_source_is_hidden_even_on_the_python_path(folder, monkeypatch):
+    source = autograde.PACKAGES / folder
+    monkeypatch.setenv("PYTHONPATH", str(source))
+    with closing(open_sandbox(Setup(Limits()), confined=True)) as sandbox:
+        error = error_of(sandbox, f"open({str(next(source.rglob('*.py')))!r})")
+    assert error.startswith("PermissionError")
+
+
 def test_the_environment_is_cleared(monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "hush")
-    with closing(Worker(Limits(), True)) as worker:
-        assert error_of(worker, "assert 'hush' not in open('/proc/self/environ').read()") is None
+    with closing(open_sandbox(Setup(Limits()), confined=True)) as sandbox:
+        assert error_of(sandbox, "assert 'hush' not in open('/proc/self/environ').read()") is None
 
 
 def test_a_notebooks_set_up_finds_its_imports_already_loaded(confined):
@@ -176,8 +201,8 @@ def test_waiting_for_a_busy_processor_is_not_charged():
     try:
         for rival in rivals:
             os.sched_setaffinity(rival.pid, core)
-        with closing(Worker(Limits(timeout=0.6), True)) as worker:
-            assert error_of(worker, work) is None
+        with closing(open_sandbox(Setup(Limits(timeout=0.6)), confined=True)) as sandbox:
+            assert error_of(sandbox, work) is None
     finally:
         for rival in rivals:
             rival.kill()
@@ -309,5 +334,5 @@ def test_a_reused_name_keeps_its_value_and_our_own_patches_hold(confined):
             {"run": "import builtins; builtins.input = lambda: '5'", "ours": ours},
             {"run": "input()"},
         ]
-        [events] = confined.run([steps], {})
-        assert (outputs_in(events.saw[1])[0]["output_type"] == "execute_result") == ours
+        [report] = confined.run([steps], {})
+        assert (outputs_in(report.saw[1])[0]["output_type"] == "execute_result") == ours

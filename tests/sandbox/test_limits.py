@@ -22,23 +22,26 @@ from autograde.course import Course
 from autograde.model.errors import CourseError
 from autograde.model.limits import Limits
 from autograde.records import gradebook
-from autograde.sandbox import machine
-from autograde.sandbox.events import outputs_in
-from autograde.sandbox.worker import Worker
+from autograde.sandbox.backends import open_sandbox
+from autograde.sandbox.interface import Setup
+from autograde.sandbox.results import outputs_in
+from autograde.sandbox.trusted import machine
 from autograde.simulation import Simulator
 
 
-def errors(worker, *sources):
+def errors(sandbox, *sources):
     """The first error of each cell, or an empty text."""
-    [events] = worker.run([[{"run": source} for source in sources]], {})
-    cells = [outputs_in(events.saw.get(step)) for step in range(len(sources))]
+    [report] = sandbox.run([[{"run": source} for source in sources]], {})
+    cells = [outputs_in(report.saw.get(step)) for step in range(len(sources))]
     return [next((o["evalue"] for o in cell if "evalue" in o), "") for cell in cells]
 
 
 @pytest.fixture(scope="module")
-def worker():
-    with closing(Worker(Limits(timeout=0.3, total_timeout=1.5, files_mb=4), True)) as worker:
-        yield worker
+def sandbox():
+    with closing(
+        open_sandbox(Setup(Limits(timeout=0.3, total_timeout=1.5, files_mb=4)), confined=True)
+    ) as sandbox:
+        yield sandbox
 
 
 @pytest.fixture(scope="module")
@@ -87,22 +90,22 @@ def test_a_level_keeps_the_marks_that_it_earned_before_the_time_ran_out(course, 
     assert all("total time of 1 seconds ran out" in mark.message for mark in lost)
 
 
-def test_one_notebooks_files_are_not_charged_to_the_next(worker):
+def test_one_notebooks_files_are_not_charged_to_the_next(sandbox):
     write = "for name in 'abc': open(name, 'wb').write(bytes(1_500_000))"
-    _, second = worker.run([[{"run": write}], [{"run": "x = 1"}]], {})
+    _, second = sandbox.run([[{"run": write}], [{"run": "x = 1"}]], {})
     assert second.saw == {0: []}
 
 
-def test_reruns_count_towards_the_total_time(worker):
-    found = errors(worker, "x = 1", *["import time; time.sleep(9)"] * 30)
+def test_reruns_count_towards_the_total_time(sandbox):
+    found = errors(sandbox, "x = 1", *["import time; time.sleep(9)"] * 30)
     assert found[0] == ""
     assert "within 0.3 seconds" in found[1]
     assert all("total time of 1.5 seconds" in error for error in found[7:])
 
 
-def test_one_notebook_does_not_use_up_anothers_time(worker):
+def test_one_notebook_does_not_use_up_anothers_time(sandbox):
     sleeps = [{"run": "import time; time.sleep(9)"} for _ in range(30)]
-    _, second = worker.run([sleeps, [{"run": "import time; time.sleep(0.2); 42"}]], {})
+    _, second = sandbox.run([sleeps, [{"run": "import time; time.sleep(0.2); 42"}]], {})
     assert outputs_in(second.saw[0])[0]["data"]["text/plain"] == "42"
 
 
@@ -114,38 +117,38 @@ def test_one_notebook_does_not_use_up_anothers_time(worker):
         "tempfile.NamedTemporaryFile()",
     ],
 )
-def test_files_count_together_and_only_the_cells_past_the_limit_pay(worker, opened):
+def test_files_count_together_and_only_the_cells_past_the_limit_pay(sandbox, opened):
     write = f"held.append({opened}) or held[-1].write(bytes(1_500_000))"
-    found = errors(worker, "import tempfile; held = []", *[write] * 4, "assert len(held) == 2")
+    found = errors(sandbox, "import tempfile; held = []", *[write] * 4, "assert len(held) == 2")
     assert ["over 4 MB" in error for error in found] == [False] * 3 + [True] * 2 + [False]
     assert found[-1] == ""
 
 
-def test_the_courses_own_files_do_not_count(worker, tmp_path):
+def test_the_courses_own_files_do_not_count(sandbox, tmp_path):
     (tmp_path / "data").write_bytes(bytes(5 * 2**20))
-    [events] = worker.run([[{"run": "open('small', 'w').close()"}]], {"data": tmp_path / "data"})
-    assert events.saw == {0: []}
+    [report] = sandbox.run([[{"run": "open('small', 'w').close()"}]], {"data": tmp_path / "data"})
+    assert report.saw == {0: []}
 
 
-def test_a_notebook_cannot_stop_the_class_by_claiming_that_the_machine_failed(worker):
+def test_a_notebook_cannot_stop_the_class_by_claiming_that_the_machine_failed(sandbox):
     claims = ["No space left on device", "Resource temporarily unavailable"]
-    assert errors(worker, *(f"raise OSError({claim!r})" for claim in claims)) == claims
+    assert errors(sandbox, *(f"raise OSError({claim!r})" for claim in claims)) == claims
 
 
-def test_a_notebook_that_the_system_refuses_a_thread_stops_the_run(worker, monkeypatch):
+def test_a_notebook_that_the_system_refuses_a_thread_stops_the_run(sandbox, monkeypatch):
     def refuse(thread):
         raise RuntimeError("can't start new thread")
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
     with pytest.raises(CourseError, match="could not start another process"):
-        errors(worker, 'raise RuntimeError("can\'t start new thread")')
+        errors(sandbox, 'raise RuntimeError("can\'t start new thread")')
 
 
-def test_a_process_that_is_killed_for_lack_of_memory_stops_the_run(worker, monkeypatch):
+def test_a_process_that_is_killed_for_lack_of_memory_stops_the_run(sandbox, monkeypatch):
     more = machine.oom_kills() + 1
     monkeypatch.setattr(machine, "oom_kills", lambda: more)
     with pytest.raises(CourseError, match="memory ran short"):
-        errors(worker, "import os; os.kill(os.getpid(), 9)")
+        errors(sandbox, "import os; os.kill(os.getpid(), 9)")
 
 
 def kill_during_a_job(victim):

@@ -11,9 +11,10 @@ from IPython.core.compilerop import CachingCompiler
 class Authorship:
     def __init__(self) -> None:
         self.students_turn = False  # whether the statement in hand is the student's
-        self.folder = ""
+        self.folder = ""  # the job's
         self.students_files: set[Path] = set()
-        # By identity, since equal code may have two authors. Keeping the code keeps its id unique.
+        # For each code object, whether the student wrote it. It is looked up by id, as equal code
+        # may have two authors, and it is kept so that its id is not used again.
         self._compiled: dict[int, tuple[CodeType, bool]] = {}
 
     def note(self, code: CodeType) -> None:
@@ -28,7 +29,8 @@ class Authorship:
         while frame:
             code = frame.f_code
             if id(code) in self._compiled:
-                return self._compiled[id(code)][1]
+                _, is_students = self._compiled[id(code)]
+                return is_students
             if code.co_filename.startswith(self.folder):
                 return Path(code.co_filename) in self.students_files
             frame = frame.f_back

@@ -13,12 +13,12 @@ ENTRY_COST = 16384  # of each file or folder, so that a flood of empty ones coun
 @dataclass(frozen=True)
 class Quota:
     folder: str
-    most: float  # bytes, counting the files that the job began with
-    strict: bool  # measure after every statement, to find the one that passes it
+    most_bytes: float  # counting the files that the job began with
+    strict: bool  # measure after every statement, to find the one that exceeds it
 
-    def is_passed(self, pids: Iterable[int]) -> bool:
+    def is_exceeded(self, pids: Iterable[int]) -> bool:
         nameless = {file.st_ino: _bytes(file) for pid in pids for file in _nameless_files(pid)}
-        return bytes_in(self.folder) + sum(nameless.values()) > self.most
+        return bytes_in(self.folder) + sum(nameless.values()) > self.most_bytes
 
 
 def bytes_in(folder: Path | str) -> int:
@@ -48,5 +48,5 @@ def _entries(folder: str) -> Iterator[os.DirEntry]:
 
 
 def _bytes(file: os.stat_result) -> int:
-    """Space can be reserved past a file's end."""
+    """Its length or its blocks, since space can be reserved past a file's end."""
     return max(file.st_size, getattr(file, "st_blocks", 0) * 512)

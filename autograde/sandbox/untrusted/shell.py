@@ -5,6 +5,7 @@ import contextlib
 import io
 import logging
 import os
+import re
 import subprocess
 import sys
 import warnings
@@ -16,15 +17,20 @@ from typing import Any
 import numpy as np
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from traitlets.config import Config
 
-from autograde.sandbox.authorship import Authorship, Compiler
-from autograde.sandbox.outputs import Output, Outputs, Tap
+from autograde.sandbox.results import Output
+from autograde.sandbox.untrusted.authorship import Authorship, Compiler
+from autograde.sandbox.untrusted.outputs import Outputs, Tap
 
 Execute = Callable[[ast.stmt], Awaitable[Output | None]]  # runs a statement, and gives its error
-Driver = Callable[[list[ast.stmt], Execute], Awaitable[bool]]  # runs a cell's; true if one failed
+Driver = Callable[[list[ast.stmt], Execute], Awaitable[bool]]  # runs a cell; true if it failed
 DESCRIPTORS = {"stdout": 1, "stderr": 2}
+ESCAPES = re.compile(
+    r"[%!?]|^[^\w\n]*[,;/]", re.MULTILINE
+)  # all that IPython adds to Python's syntax
 
 
 class Stream(io.TextIOBase):
@@ -35,10 +41,10 @@ class Stream(io.TextIOBase):
         self.name = name
 
     def write(self, text: str) -> int:
-        costs = self.name == "stderr" and not self.shell.authorship.student_is_running()
-        stream = "stderr" if costs else "stdout"
+        fails_test = self.name == "stderr" and not self.shell.authorship.student_is_running()
+        stream = "stderr" if fails_test else "stdout"
         if os.getpid() == self.shell.pid:
-            self.shell.outputs.write(stream, "" + text)
+            self.shell.outputs.write(stream, "" + text)  # a TypeError for bytes, as in a kernel
         else:  # a forked child has only its own copy of the list
             os.write(DESCRIPTORS[stream], text.encode(errors="replace"))
         return len(text)
@@ -83,8 +89,16 @@ class Hook(DisplayHook):
         self._is_active = False
 
 
+class Transformers(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        """Tokenizing takes longer than running most cells, so skip it if there is no escape."""
+        if ESCAPES.search("".join(lines)):
+            return super().do_token_transforms(lines)
+        return lines
+
+
 class Shell(InteractiveShell):
-    """Outputs never score a level, so its cells skip what is done only if `is_kernel`."""
+    """Until `become_kernel`, it skips the slow work that only matters where outputs are scored."""
 
     outputs = Outputs(0)
     is_kernel = False
@@ -104,8 +118,13 @@ class Shell(InteractiveShell):
         """All that can be done before the fork."""
         # Libraries such as tqdm look for IPKernelApp, and write to standard error without it.
         config = Config(HistoryManager={"hist_file": ":memory:"}, IPKernelApp={"name": "python3"})
-        parts = {"display_pub_class": Publisher, "displayhook_class": Hook}
-        shell = cls.instance(config=config, compiler_class=Compiler, **parts)
+        shell = cls.instance(
+            config=config,
+            compiler_class=Compiler,
+            display_pub_class=Publisher,
+            displayhook_class=Hook,
+        )
+        shell.input_transformer_manager = Transformers()
         shell.extension_manager.load_extension("storemagic")
         shell.user_ns.update(exit=sys.exit, quit=sys.exit)
         shell.db.keys()  # it makes its folder on first use, which the sandbox would refuse
@@ -116,7 +135,7 @@ class Shell(InteractiveShell):
 
     def warm_up(self) -> None:
         """Import and compile now what IPython would otherwise do in each job's first cell."""
-        self.run_cell("pass", silent=True)
+        self.run_cell("pass")
         self.display_formatter.format(0.5)
 
     def settle(self, home: Path) -> None:
@@ -157,7 +176,7 @@ class Shell(InteractiveShell):
         self.drain()
 
     def _run_plain(self, source: str, tree: ast.Module) -> None:
-        """The least of `run_cell`. All of it would make grading a level a tenth slower."""
+        """Do only the needed part of `run_cell`, all of which makes a level a tenth slower."""
         self.history_manager.input_hist_parsed.append(source)
         name = self.compile.cache(source)
         result = ExecutionResult(None)
@@ -173,13 +192,16 @@ class Shell(InteractiveShell):
         self, nodes: list[ast.stmt], cell_name: str, interactivity: str, compiler: Any, result: Any
     ) -> bool:
         run = partial(super().run_ast_nodes, cell_name=cell_name, compiler=compiler, result=result)
-        if not (driver := self.driver):
+        driver = self.driver
+        if driver is None:
             return await run(nodes, interactivity=interactivity)
         self.driver = None
 
         async def execute(node: ast.stmt) -> Output | None:
             shown = node is nodes[-1] or interactivity == "all"
-            self.last_error = result.error_before_exec = result.error_in_exec = None
+            self.last_error = None
+            result.error_before_exec = None
+            result.error_in_exec = None
             failed = await run([node], interactivity=interactivity if shown else "none")
             self.drain()
             if failed and not self.last_error:  # the notebook has silenced tracebacks
@@ -207,7 +229,7 @@ class Shell(InteractiveShell):
         self.last_error = self.outputs.fail(type(error).__name__, message)
 
     def _show_warning(self, message: Any, category: type, *_: Any, **__: Any) -> None:
-        """It costs nothing, and does not get into standard output that a test is capturing."""
+        """Show a warning so that it fails no test, and stays out of output that a test captures."""
         text = f"{category.__name__}: {message}\n"
         if isinstance(sys.stderr, Stream | None):
             self.outputs.write("stdout", text)

@@ -8,14 +8,15 @@ import socket
 import struct
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from autograde.model.limits import Limits
 
 OLDEST_LANDLOCK = 3  # Linux 6.2: the first that can forbid truncating a file
-SCOPED_SIGNALS = 6
+SCOPED_SIGNALS = 6  # Linux 6.12: the first Landlock that keeps signals inside
+MOST_OPEN_FILES = 256
 REFUSED = """
     socket connect io_uring_setup ptrace process_vm_readv process_vm_writev pidfd_getfd unshare
     setns bpf keyctl add_key request_key memfd_create shmget shmat shmctl msgget msgsnd msgctl
@@ -30,7 +31,20 @@ SIGNALLING = "kill tkill tgkill pidfd_send_signal rt_sigqueueinfo rt_tgsigqueuei
 # By number, as older libseccomp has no names for them: clone3 (its callers fall back to clone),
 # fchmodat2, setxattrat, removexattrat, file_setattr. They are the same on every architecture.
 ABSENT = [435, 452, 463, 466, 469]
-F_SETOWN, F_SETOWN_EX, FIOSETOWN, SIOCSPGRP = 8, 15, 0x8901, 0x8902
+# Requests that have the kernel signal a process: F_SETOWN, F_SETOWN_EX, FIOSETOWN, SIOCSPGRP.
+SETTING_OWNER = [("fcntl", 8), ("fcntl", 15), ("ioctl", 0x8901), ("ioctl", 0x8902)]
+
+# From linux/capability.h and linux/seccomp.h.
+CAPABILITY_VERSION_3 = 0x20080522
+CAPABILITY_DATA_BYTES = 24
+SET_MODE_FILTER = 1
+FILTER_FLAG_SPEC_ALLOW = 4
+FILTER_FLAG_NEW_LISTENER = 8
+INSTRUCTION_BYTES = 8
+IOCTL_NOTIF_RECV = 0xC0502100
+IOCTL_NOTIF_SEND = 0xC0182101
+NOTIF_BYTES = 80
+USER_NOTIF_FLAG_CONTINUE = 1
 
 
 def obstacle() -> str | None:
@@ -50,7 +64,7 @@ def obstacle() -> str | None:
 def restrict_files(
     read: Iterable[Path], write: Iterable[Path], browse: Iterable[Path] = ()
 ) -> None:
-    """For good, and for all descendants. Each call can only narrow the one before."""
+    """Allow only these paths, to this process and its descendants. A later call can only narrow."""
     from py_landlock import AccessFs, Landlock
 
     rules = Landlock(strict=False)
@@ -64,58 +78,66 @@ def restrict_files(
 
 
 def drop_privileges() -> None:
-    """Root keeps its files but loses its powers, such as raising its own limits."""
-    header, none = struct.pack("Ii", 0x20080522, 0), bytes(24)
-    _checked(_libc().capset(ctypes.create_string_buffer(header), none))
+    """Drop all capabilities. Root keeps its files, but can no longer raise its own limits."""
+    header = ctypes.create_string_buffer(struct.pack("Ii", CAPABILITY_VERSION_3, 0))
+    no_capabilities = bytes(CAPABILITY_DATA_BYTES)
+    _checked(_libc().capset(header, no_capabilities))
 
 
 @cache
 def call_filter() -> tuple[int, bytes]:
     """The number of the seccomp call, and the compiled filter to give it."""
-    import py_landlock
-    import pyseccomp as sc
+    import pyseccomp
 
-    rules, refuse = sc.SyscallFilter(sc.ALLOW), sc.ERRNO(errno.EPERM)
-    actions = dict.fromkeys(REFUSED.split(), refuse)
-    actions |= {name: sc.ERRNO(0) for name in IGNORED.split()}
-    actions |= dict.fromkeys(("fork", "vfork", "clone"), sc.NOTIFY)
-    if py_landlock.get_abi_version() < SCOPED_SIGNALS:
-        actions |= dict.fromkeys(SIGNALLING.split(), refuse)
-        owners = {F_SETOWN: "fcntl", F_SETOWN_EX: "fcntl", FIOSETOWN: "ioctl", SIOCSPGRP: "ioctl"}
-        for request, name in owners.items():
-            rules.add_rule(refuse, name, sc.Arg(1, sc.MASKED_EQ, 0xFFFFFFFF, request))
-    for name, action in actions.items():
-        rules.add_rule(action, name)
-    for number in ABSENT:
-        rules.add_rule(sc.ERRNO(errno.ENOSYS), number)
-    for name in ("prlimit64", "sched_setaffinity"):  # on itself only
-        rules.add_rule(refuse, name, sc.Arg(0, sc.NE, 0))
-    for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):  # such a pair could send to any address
-        rules.add_rule(refuse, "socketpair", sc.Arg(1, sc.MASKED_EQ, 0xF, kind))
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    for rule in _call_rules():
+        rules.add_rule(*rule)
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
-        return sc.resolve_syscall(sc.Arch.NATIVE, "seccomp"), file.read()
+        return pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, "seccomp"), file.read()
+
+
+def _call_rules() -> Iterator[tuple]:
+    """Each is an action, a system call, and perhaps a condition on its arguments."""
+    from py_landlock import get_abi_version
+    from pyseccomp import ERRNO, MASKED_EQ, NE, NOTIFY, Arg
+
+    refuse = ERRNO(errno.EPERM)
+    yield from ((refuse, name) for name in REFUSED.split())
+    yield from ((ERRNO(0), name) for name in IGNORED.split())
+    yield from ((NOTIFY, name) for name in ("fork", "vfork", "clone"))
+    yield from ((ERRNO(errno.ENOSYS), number) for number in ABSENT)
+    for name in ("prlimit64", "sched_setaffinity"):  # on itself only
+        yield refuse, name, Arg(0, NE, 0)
+    for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):  # such a pair could send to any address
+        yield refuse, "socketpair", Arg(1, MASKED_EQ, 0xF, kind)
+    if get_abi_version() < SCOPED_SIGNALS:
+        yield from ((refuse, name) for name in SIGNALLING.split())
+        for name, request in SETTING_OWNER:
+            yield refuse, name, Arg(1, MASKED_EQ, 0xFFFFFFFF, request)
 
 
 def restrict_calls() -> int:
     """Install the filter. Each new process or thread then waits on the descriptor returned."""
     number, code = call_filter()
     program = ctypes.create_string_buffer(code)
-    header = struct.pack("HP", len(code) // 8, ctypes.addressof(program))
-    set_filter, new_listener, keep_speculation = 1, 8, 4
-    return _checked(_libc().syscall(number, set_filter, new_listener | keep_speculation, header))
+    header = struct.pack("HP", len(code) // INSTRUCTION_BYTES, ctypes.addressof(program))
+    flags = FILTER_FLAG_NEW_LISTENER | FILTER_FLAG_SPEC_ALLOW
+    return _checked(_libc().syscall(number, SET_MODE_FILTER, flags, header))
 
 
 def answer_fork(listener: int, allow: bool) -> None:
     """Let one waiting fork go on, or fail it as a full process table would."""
     import fcntl
 
-    receive, send, notice = 0xC0502100, 0xC0182101, bytearray(80)
+    error = 0 if allow else -errno.EAGAIN
+    flags = USER_NOTIF_FLAG_CONTINUE if allow else 0
+    notice = bytearray(NOTIF_BYTES)
     with contextlib.suppress(FileNotFoundError):  # the caller died while it waited
-        fcntl.ioctl(listener, receive, notice)
-        reply = struct.pack("8sqiI", bytes(notice[:8]), 0, 0 if allow else -errno.EAGAIN, allow)
-        fcntl.ioctl(listener, send, reply)
+        fcntl.ioctl(listener, IOCTL_NOTIF_RECV, notice)
+        notice_id = bytes(notice[:8])
+        fcntl.ioctl(listener, IOCTL_NOTIF_SEND, struct.pack("8sqiI", notice_id, 0, error, flags))
 
 
 def restrict_resources(limits: Limits, already_mapped: int) -> None:
@@ -124,7 +146,7 @@ def restrict_resources(limits: Limits, already_mapped: int) -> None:
     for kind, most in [
         (resource.RLIMIT_AS, already_mapped + limits.memory_mb * 2**20),
         (resource.RLIMIT_FSIZE, limits.files_mb * 2**20),
-        (resource.RLIMIT_NOFILE, 256),
+        (resource.RLIMIT_NOFILE, MOST_OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
     ]:
         with contextlib.suppress(ValueError):  # the system's own limit is lower still

@@ -6,16 +6,19 @@ import os
 import tempfile
 from typing import Any
 
-Output = dict[str, Any]
+from autograde.sandbox.results import Output, error_output
+
 DROPPED = "\n[further output dropped]\n"
 LONGEST_MESSAGE = 1000
+LONGEST_LATE_RESULT = 200  # of a cell's result, once the room is used up
+PIECE_COST = 20  # what one more piece of text adds to the events file
 
 
 class Outputs:
     """One cell's outputs. What passes the limit is dropped, unless it decides a test's score."""
 
     def __init__(self, room: int) -> None:
-        self.room = room
+        self.room = room  # in characters
         self.items: list[Output] = []
         self.clear_before_next = False
 
@@ -24,11 +27,11 @@ class Outputs:
             return
         if self.room >= 0:
             self._pieces(stream).append(text[: self.room])
-            self.room -= len(text) + 20  # each piece has its own cost in the file
+            self.room -= len(text) + PIECE_COST
             if self.room < 0:
                 self._pieces(stream).append(DROPPED)
         elif stream == "stderr" and not any(item.get("name") == stream for item in self.items):
-            self._pieces(stream).append(DROPPED)
+            self._pieces(stream).append(DROPPED)  # any standard error fails a test
 
     def show(self, kind: str, data: dict, metadata: dict | None) -> None:
         text = json.dumps({"data": data, "metadata": metadata or {}}, default=_encoded)
@@ -36,7 +39,7 @@ class Outputs:
         if self.room >= 0:
             self._add({"output_type": kind, **json.loads(text)})
         elif kind == "execute_result":  # a test's result is its partial credit
-            short = {"text/plain": data.get("text/plain", "")[:200]}
+            short = {"text/plain": data.get("text/plain", "")[:LONGEST_LATE_RESULT]}
             self._add({"output_type": kind, "data": short, "metadata": {}})
 
     def fail(self, name: str, message: str) -> Output:
@@ -80,10 +83,6 @@ class Tap:
         self.file.seek(0)
         self.file.truncate()
         outputs.write(self.stream, written.decode(errors="replace"))
-
-
-def error_output(name: str, message: str) -> Output:
-    return {"output_type": "error", "ename": name, "evalue": message}
 
 
 def _encoded(value: Any) -> str:

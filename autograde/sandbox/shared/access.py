@@ -8,7 +8,9 @@ from pathlib import Path
 
 from autograde import PACKAGES, STUDENT_PACKAGES
 
-SHIPPED = [PACKAGES / name for name in STUDENT_PACKAGES]
+STUDENT_FOLDERS = [PACKAGES / name for name in STUDENT_PACKAGES]
+# The course's source ships beside our packages in a checkout, and inside autograde in a wheel.
+INSTRUCTORS_ONLY = [PACKAGES / "solutions", PACKAGES / "autograde"]
 SYSTEM = """
     /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin
     /usr/local/lib /etc/ld.so.cache /etc/localtime /etc/fonts /etc/mime.types /dev/urandom
@@ -19,7 +21,8 @@ SYSTEM = """
 def package_folders() -> list[Path]:
     """Where packages are installed, also if a `.pth` file or PYTHONPATH leads there."""
     added = [folder for folder in _existing(sys.path) if any(folder.glob("*.dist-info"))]
-    return _existing([*site.getsitepackages(), site.getusersitepackages(), *added, *SHIPPED])
+    usual = [*site.getsitepackages(), site.getusersitepackages()]
+    return _existing([*usual, *added, *STUDENT_FOLDERS])
 
 
 def readable_roots(also: Iterable[str]) -> list[Path]:
@@ -28,13 +31,28 @@ def readable_roots(also: Iterable[str]) -> list[Path]:
 
 
 def private_paths(course: Iterable[Path]) -> set[Path]:
-    """The course, the package's own copy of it, and the source of the loaded reference."""
-    installed = PACKAGES in package_folders()
-    ours = [PACKAGES / "solutions", PACKAGES / "autograde"] if installed else [PACKAGES]
-    # Unreadable, or a fresh import would get round the ban on ready-made functions.
-    loaded = [m.__file__ for n, m in sys.modules.items() if n.partition(".")[0] in STUDENT_PACKAGES]
-    compiled = [folder / "__pycache__" for folder in SHIPPED]
-    return set(_existing([*course, *ours, *filter(None, loaded), *compiled]))
+    """What is hidden even inside a readable root: the course, our source of it, and loaded code."""
+    paths = [*course, *INSTRUCTORS_ONLY, *_loaded_student_code()]
+    is_checkout = PACKAGES not in package_folders()
+    if is_checkout:
+        paths.append(PACKAGES)
+    return set(_existing(paths))
+
+
+def forbidden_paths(course: Iterable[Path]) -> list[Path]:
+    """The paths under which a refusal is on purpose, as no honest work needs what is refused."""
+    return [*private_paths(course), *STUDENT_FOLDERS, Path("/proc")]
+
+
+def _loaded_student_code() -> list[Path]:
+    """The imported modules of the students' packages, and all of their compiled copies.
+
+    If these could be read, a fresh import would get round the ban on ready-made functions.
+    """
+    names = [name for name in list(sys.modules) if name.partition(".")[0] in STUDENT_PACKAGES]
+    sources = [Path(file) for name in names if (file := sys.modules[name].__file__)]
+    compiled = [cache for folder in STUDENT_FOLDERS for cache in folder.rglob("__pycache__")]
+    return sources + compiled
 
 
 def without(root: Path, private: set[Path]) -> Iterator[Path]:

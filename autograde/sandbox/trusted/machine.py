@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograde.model.errors import CourseError
 from autograde.model.limits import Limits
-from autograde.sandbox.events import MOST_BYTES
+from autograde.sandbox.trusted.events import MOST_BYTES
 
 FREE_MEMORY = "Most likely memory ran short: free some, or lower memory_mb under [limits]"
 FREE_SPACE = "Make room there, or set TMPDIR to a folder on another disk"
@@ -19,7 +19,7 @@ NO_SPACE = (b"No space left on device", b"Disk quota exceeded")
 NO_PROCESS = (b"Resource temporarily unavailable", b"can't start new thread", b"Cannot fork")
 
 
-def stopped(cause: str, remedy: str) -> CourseError:
+def failure(cause: str, remedy: str) -> CourseError:
     return CourseError(
         f"Stopped, because {cause}. No mark was changed by that.\n"
         f"{remedy}. Then run the same command again."
@@ -28,16 +28,16 @@ def stopped(cause: str, remedy: str) -> CourseError:
 
 def no_process(error: object) -> CourseError:
     cause = f"this machine could not start another process ({error})"
-    return stopped(cause, "Close other programs, or raise the system's limit on processes")
+    return failure(cause, "Close other programs, or raise the system's limit on processes")
 
 
 def _no_space(folder: object) -> CourseError:
-    return stopped(f"the temporary disk is full ({folder})", FREE_SPACE)
+    return failure(f"the temporary disk is full ({folder})", FREE_SPACE)
 
 
 @contextmanager
-def blamed(unless: Collection[int] = ()) -> Iterator[None]:
-    """Around the grader's own use of the temporary disk and of processes."""
+def stopping_on_failure(unless: Collection[int] = ()) -> Iterator[None]:
+    """Turn an OSError of the grader's own into a CourseError, unless its number is listed."""
     try:
         yield
     except OSError as error:
@@ -47,7 +47,7 @@ def blamed(unless: Collection[int] = ()) -> Iterator[None]:
             raise _no_space(tempfile.tempdir) from None
         if error.errno in (errno.EAGAIN, errno.ENOMEM):
             raise no_process(error) from None
-        raise stopped(f"a notebook could not be set up to run ({error})", "Mend that") from None
+        raise failure(f"a notebook could not be set up to run ({error})", "Mend that") from None
 
 
 def is_nearly_full(folder: Path) -> bool:
@@ -55,8 +55,8 @@ def is_nearly_full(folder: Path) -> bool:
 
 
 def check_disk(folder: Path) -> None:
-    """By writing, since the free space says nothing of quotas or inodes."""
-    with blamed(), tempfile.TemporaryFile(dir=folder) as file:
+    """Raise if nothing can be written. The free space would not tell of quotas or inodes."""
+    with stopping_on_failure(), tempfile.TemporaryFile(dir=folder) as file:
         file.write(bytes(SPARE_BYTES))
 
 
@@ -66,17 +66,17 @@ def check_complaints(events: Path, limits: Limits) -> None:
     A complaint alone proves nothing: student code can raise any error.
     """
     with events.open("rb") as file:
-        said = file.read(min(events.stat().st_size, MOST_BYTES))
-    if any(sign in said for sign in NO_SPACE):
+        reported = file.read(min(events.stat().st_size, MOST_BYTES))
+    if any(sign in reported for sign in NO_SPACE):
         check_disk(events.parent)
         if shutil.disk_usage(events.parent).free < limits.files_mb * 2**20:
             raise _no_space(tempfile.tempdir)
-    if any(sign in said for sign in NO_PROCESS):
+    if any(sign in reported for sign in NO_PROCESS):
         _check_processes(int(limits.processes))
 
 
 def _check_processes(count: int) -> None:
-    """Threads count against the same limits of the system as processes do."""
+    """Raise if so many threads cannot start. The system counts them as it does processes."""
     done = threading.Event()
     try:
         for _ in range(count):

@@ -1,0 +1,60 @@
+"""What every back end offers. Nothing here assumes that jobs run on this machine."""
+
+import shutil
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from autograde.model.limits import Limits
+from autograde.sandbox.results import Report
+from autograde.sandbox.steps import Job
+
+Files = dict[str, Path]  # for each name in the working folder, the file to copy there
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What all the jobs of one sandbox share. It holds no expected result."""
+
+    limits: Limits
+    private: list[Path] = field(default_factory=list)  # what student code must not read
+    cases: dict[str, list] = field(default_factory=dict)  # lists of hidden inputs, by name
+
+
+class Sandbox(Protocol):
+    """Runs one submission at a time, and stays warm between them. Open one for each core."""
+
+    limits: Limits
+    forbidden: list[Path]  # what it refuses on purpose, under the paths that student code sees
+
+    def __init__(self, setup: Setup) -> None:
+        """Begin to warm up, without waiting for that to end."""
+
+    @staticmethod
+    def obstacle() -> str | None:
+        """Why this back end cannot be used on this machine, if it cannot."""
+
+    def run(self, jobs: list[Job], files: Files, within: str = "") -> list[Report]:
+        """Run the jobs in turn, each in a new process, and report on each.
+
+        They share a new working folder, which holds `files` and whose path ends in `within`.
+        The arguments are left as they are. If the machine fails, this raises CourseError, so
+        that no mark comes of it.
+        """
+
+    def cancel(self) -> None:
+        """From another thread: make `run` end its job and raise CourseError."""
+
+    def close(self) -> None:
+        """End its processes and delete its files."""
+
+
+def copy_files(files: Files, folder: Path) -> None:
+    """The copies get ordinary permissions, but an executable script stays executable."""
+    for name, path in files.items():
+        copy = folder / name
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
+        if path.stat().st_mode & stat.S_IXUSR:
+            copy.chmod(copy.stat().st_mode | stat.S_IXUSR)

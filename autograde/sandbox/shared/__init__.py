@@ -1,0 +1,1 @@
+"""What the grader's process and the warm process both use."""

@@ -1,0 +1,186 @@
+"""The back end that runs jobs on this machine."""
+
+import contextlib
+import errno
+import json
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import IO
+
+from msgspec import structs
+
+from autograde.model.errors import CourseError
+from autograde.sandbox.interface import Files, Setup, copy_files
+from autograde.sandbox.results import Report
+from autograde.sandbox.shared import access, confine
+from autograde.sandbox.shared.messages import Request, WarmSetup
+from autograde.sandbox.shared.quota import Quota, bytes_in
+from autograde.sandbox.steps import Job, source_of
+from autograde.sandbox.trusted import launch, machine
+from autograde.sandbox.trusted.events import ENDED, TOO_MANY_FILES, Events
+from autograde.sandbox.trusted.meter import Meter
+from autograde.sandbox.trusted.tries import Tries
+
+READING_INTERVAL = 0.1  # seconds
+# Imported once in the warm process, when the first job whose code matches comes by.
+SLOW_IMPORTS = {
+    r"\bmatplotlib\b|\.plot\b|\.draw\(": ["matplotlib.pyplot"],
+    r"\bdtlesson import .{0,200}\b(figures|play)\b": ["dtlesson.figures", "dtlesson.play"],
+    r"\bnbformat\b|%run .{0,200}\.ipynb": ["nbformat"],
+    r"\bseaborn\b": ["seaborn"],
+    r"\bsympy\b": ["sympy"],
+    r"\bscipy\b": ["scipy.stats"],
+    r"\bsklearn\b": ["sklearn.tree", "sklearn.metrics", "sklearn.model_selection"],
+}
+# Copying fails in these ways for one submission's own files, which must not stop the class.
+ABOUT_THE_FILES = {errno.EACCES, errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG}
+
+
+class LocalSandbox:
+    """A `Sandbox` that confines each job with Landlock and seccomp."""
+
+    confined = True
+
+    def __init__(self, setup: Setup) -> None:
+        self.limits = setup.limits
+        self.forbidden = access.forbidden_paths(setup.private)
+        self._cancelled = False
+        self._oom_kills = machine.oom_kills()
+        with machine.stopping_on_failure():
+            self._temporary = TemporaryDirectory(prefix="dtcourse-", ignore_cleanup_errors=True)
+            self._home = launch.Home(Path(self._temporary.name).resolve())
+            self._home.scratch.mkdir()
+            self._home.setup.write_text(json.dumps(self._warm_setup(setup)))
+            self._launcher = launch.launcher(self._home)
+
+    @staticmethod
+    def obstacle() -> str | None:
+        return confine.obstacle()
+
+    def run(self, jobs: list[Job], files: Files, within: str = "") -> list[Report]:
+        all_tries = [Tries(job, self.limits) for job in jobs]
+        while True:
+            with self._scratch(files, within) as root, machine.stopping_on_failure():
+                if self._try_all(all_tries, root, within):
+                    return [tries.report() for tries in all_tries]
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def close(self) -> None:
+        self._launcher.close()
+        self._temporary.cleanup()
+
+    def _warm_setup(self, setup: Setup) -> WarmSetup:
+        return WarmSetup(
+            limits=structs.asdict(setup.limits),
+            confined=self.confined,
+            fork=launch.CAN_FORK,
+            private=list(map(str, setup.private)),
+            cases=setup.cases,
+            scratch=str(self._home.scratch),
+        )
+
+    @contextlib.contextmanager
+    def _scratch(self, files: Files, within: str) -> Iterator[Path]:
+        """A new folder, with the files in its subfolder `within`."""
+        with machine.stopping_on_failure():
+            root = Path(mkdtemp(dir=self._home.scratch))
+        try:
+            with machine.stopping_on_failure(unless=ABOUT_THE_FILES):
+                (root / within).mkdir(parents=True, exist_ok=True)
+                copy_files(files, root / within)
+            yield root
+        finally:
+            with contextlib.suppress(RecursionError):  # later jobs cannot reach what stays
+                shutil.rmtree(root, ignore_errors=True)
+
+    def _try_all(self, all_tries: list[Tries], root: Path, within: str) -> bool:
+        """False once a job needs a rerun. All then start afresh, as its files could harm others."""
+        most_bytes = bytes_in(root) + self.limits.files_mb * 2**20
+        for tries in all_tries:
+            if tries.has_time:
+                self._try(tries, root / within, Quota(str(root), most_bytes, tries.strict_quota))
+            if tries.needs_rerun:
+                return False
+        return True
+
+    def _try(self, tries: Tries, folder: Path, quota: Quota) -> None:
+        home = self._home
+        # New files, in case a process of the last job still holds the old ones open.
+        home.request.unlink(missing_ok=True)
+        home.events.unlink(missing_ok=True)
+        request = Request(folder=str(folder), quota=asdict(quota), steps=tries.steps)
+        home.request.write_text(json.dumps(request))
+        events = Events(len(tries.steps))
+        with (
+            home.request.open("rb") as request_file,
+            home.events.open("ab") as writer,
+            home.events.open("rb") as reader,
+        ):
+            pid = self._launcher.start(request_file, writer, _slow_imports(tries.steps))
+            try:
+                meter = Meter(pid, self._launcher.family, quota, self.limits, tries.seconds_left)
+                breach = self._watch(meter, events, reader)
+            finally:
+                self._launcher.stop()
+            if breach in (None, ENDED, TOO_MANY_FILES):  # otherwise blame the step that was metered
+                events.catch_up(reader)
+        if events.is_complete:
+            events.fault = None
+        else:
+            events.fault = events.fault or breach or ENDED
+        self._check_machine(events)
+        tries.note(events, meter.seconds_left)
+
+    def _watch(self, meter: Meter, events: Events, reader: IO[bytes]) -> str | None:
+        """Wait until the job ends, or says why it must be stopped."""
+        due = time.monotonic() + READING_INTERVAL
+        while not self._launcher.wait(max(due - time.monotonic(), 0), meter.may_fork):
+            if self._cancelled:
+                raise CourseError("Grading was interrupted.")
+            if time.monotonic() >= due:
+                events.catch_up(reader)
+                breach = events.fault or meter.breach(events.step, READING_INTERVAL)
+                if breach:
+                    return breach
+                due = time.monotonic() + READING_INTERVAL
+        return None
+
+    def _check_machine(self, events: Events) -> None:
+        """Raise if the machine, rather than the job, may explain how this try went."""
+        home = self._home
+        if events.fault != TOO_MANY_FILES:
+            if events.fault or machine.is_nearly_full(home.root):
+                machine.check_disk(home.root)
+            machine.check_complaints(home.events, self.limits)
+        if events.fault == ENDED and machine.oom_kills() > self._oom_kills:
+            raise machine.failure("the system killed a notebook's process", machine.FREE_MEMORY)
+        if not events.has_begun:
+            if home.logged_an_error():  # student code can wipe its events, but not write the log
+                raise launch.failure(home)
+            raise RuntimeError("it reported nothing")
+
+
+class UnconfinedSandbox(LocalSandbox):
+    """A `Sandbox` in which student code has the grader's own rights."""
+
+    confined = False
+
+    @staticmethod
+    def obstacle() -> str | None:
+        return None
+
+
+def _slow_imports(job: Job) -> list[str]:
+    code = "\n".join(map(source_of, job))
+    signs = [sign for sign in SLOW_IMPORTS if re.search(sign, code)]
+    modules = [module for sign in signs for module in SLOW_IMPORTS[sign]]
+    if any("kernel" in step for step in job):
+        modules.append("asyncio")  # a kernel runs each cell in an event loop
+    return modules

@@ -1,0 +1,176 @@
+"""The warm process from which each job is forked.
+
+It holds no key, and never reads a job, so its children find no classmate's work in memory.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import random
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from autograde.model.limits import Limits
+from autograde.sandbox.shared import access, confine
+from autograde.sandbox.shared.messages import CANNOT_FORK, Request, WarmSetup
+from autograde.sandbox.shared.quota import Quota
+from autograde.sandbox.untrusted.probe import Probe
+
+STDIN = 0
+STDOUT = 1
+STDERR = 2
+# As in a kernel, imports look in the working folder after the standard library, before packages.
+FIRST_PACKAGES = next((n for n, path in enumerate(sys.path) if path.endswith("-packages")), 0)
+WARM_UP = """
+import math, numpy as np, pandas as pd, dtlesson.lesson
+table = pd.DataFrame({"a": ["x", "y"], "b": [0, 1]})
+[part["a"].value_counts(normalize=True).sum() for _, part in table.groupby("a")]
+table[table["a"] == "x"]["b"].mode().iloc[0], table["a"].unique(), np.unique(table["b"])
+"""
+
+
+def main(setup_file: str) -> NoReturn:
+    setup: WarmSetup = json.loads(Path(setup_file).read_bytes())
+    sys.dont_write_bytecode = True
+    pd.set_option("display.max_columns", 20)  # as in a kernel, not a terminal
+    probe = Probe(setup["cases"], Limits(**setup["limits"]))
+    if setup["fork"]:
+        ForkServer(setup, probe).serve()
+    else:
+        _run_one_job(probe)
+    os._exit(0)  # an orderly exit would spend time on taking pandas apart
+
+
+class ForkServer:
+    def __init__(self, setup: WarmSetup, probe: Probe) -> None:
+        self.probe = probe
+        self.limits = Limits(**setup["limits"])
+        self.confined = setup["confined"]
+        self.scratch = Path(setup["scratch"])
+        self.control = socket.socket(fileno=os.dup(STDIN))
+        _silence(STDIN, STDOUT)
+        exec(WARM_UP, {})
+        probe.shell.warm_up()
+        if self.confined:
+            self._confine_self(list(map(Path, setup["private"])))
+        self._preload([])
+
+    def serve(self) -> None:
+        """Fork a child for each message, until the grader hangs up."""
+        while True:
+            message, descriptors, *_ = socket.recv_fds(self.control, bufsize=4096, maxfds=3)
+            if not message:
+                break
+            if modules := [name for name in json.loads(message) if name not in sys.modules]:
+                self._preload(modules)
+            self._supervise(self._fork(descriptors))
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _confine_self(self, course: list[Path]) -> None:
+        """Hide what is private from this process, and so from every child."""
+        font_cache = Path(os.environ["MPLCONFIGDIR"])
+        self.roots = [*access.readable_roots(self.limits.readable), font_cache]
+        private = access.private_paths(course)
+        public = [part for root in self.roots for part in access.without(root, private)]
+        confine.call_filter()  # compiled once, here, for all the children
+        confine.restrict_files(
+            read=[*public, Path("/proc")],
+            write=[self.scratch, font_cache],
+            browse=access.package_folders(),
+        )
+        confine.drop_privileges()
+        Path(pd.__file__).read_bytes()  # fail now if packages are unreadable: marks would be wrong
+
+    def _preload(self, modules: list[str]) -> None:
+        for module in modules:
+            with contextlib.suppress(Exception):  # the notebook will meet the same error itself
+                importlib.import_module(module)
+        self.mapped_bytes = psutil.Process().memory_info().vms
+        gc.freeze()  # or each child's first collection would copy every page
+
+    def _fork(self, descriptors: list[int]) -> int:
+        try:
+            pid = os.fork()
+        except OSError as error:
+            sys.exit(f"{CANNOT_FORK}{error}")
+        if pid == 0:
+            self._be_the_child(*descriptors)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        return pid
+
+    def _supervise(self, pid: int) -> None:
+        """Tell the grader the child's pid. When it answers, kill the child's group and confirm."""
+        with contextlib.suppress(ConnectionError):  # the grader was killed
+            self.control.send(str(pid).encode())
+            self.control.recv(1)
+        os.kill(pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+        with contextlib.suppress(ConnectionError):
+            self.control.send(b".")
+
+    def _be_the_child(self, request_file: int, events_file: int, line: int) -> NoReturn:
+        try:
+            self.control.close()
+            os.setsid()
+            grader = socket.socket(fileno=line)  # its closing tells the grader that the job ended
+            request, quota = _enter_job(request_file)
+            self._confine_child(Path(quota.folder), grader)
+            _silence(STDERR)
+            self.probe.run(request["steps"], events_file, quota)
+        except BaseException:
+            sys.excepthook(*sys.exc_info())
+        finally:
+            os._exit(0)
+
+    def _confine_child(self, folder: Path, grader: socket.socket) -> None:
+        confine.restrict_resources(self.limits, self.mapped_bytes)
+        if self.confined:
+            confine.restrict_files(read=[*self.roots, Path("/proc/self")], write=[folder])
+            listener = confine.restrict_calls()
+            socket.send_fds(grader, [b"L"], [listener])
+            os.close(listener)
+
+
+def _run_one_job(probe: Probe) -> None:
+    """Where there is no fork, the request comes on standard input and events go to the output."""
+    request_file = os.dup(STDIN)
+    events_file = os.dup(STDOUT)
+    _silence(STDIN, STDOUT, STDERR)
+    request, quota = _enter_job(request_file)
+    probe.run(request["steps"], events_file, quota)
+
+
+def _enter_job(request_file: int) -> tuple[Request, Quota]:
+    """Read the request, and give this process the job's folders and a fresh interpreter's state."""
+    with open(request_file, "rb") as file:
+        request: Request = json.load(file)
+    quota = Quota(**request["quota"])
+    os.chdir(request["folder"])
+    os.environ.update(HOME=quota.folder, TMPDIR=quota.folder)
+    tempfile.tempdir = quota.folder
+    sys.path[FIRST_PACKAGES:FIRST_PACKAGES] = ["", request["folder"]]
+    random.seed(0)  # so that grading is repeatable
+    np.random.seed(0)
+    gc.enable()
+    return request, quota
+
+
+def _silence(*descriptors: int) -> None:
+    null = os.open(os.devnull, os.O_RDWR)
+    for descriptor in descriptors:
+        os.dup2(null, descriptor)
+    os.close(null)

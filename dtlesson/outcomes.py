@@ -1,0 +1,18 @@
+"""What one call of a student's function gave, as plain JSON."""
+
+from typing import Any, TypedDict
+
+STOPPED = "Stopped"  # the error of code that the grader stopped, or never ran
+UNFINISHED = "It did not finish."  # its message, if no better reason is known
+
+
+class Outcome(TypedDict, total=False):
+    """Either a value, or an error with its message."""
+
+    value: Any  # as `values.pack` writes it
+    error: str  # the name of the exception's class
+    message: str
+
+
+def stopped(reason: str) -> Outcome:
+    return Outcome(error=STOPPED, message=reason)
