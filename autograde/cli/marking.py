@@ -88,7 +88,7 @@ def demo(folder: Path, levels: tuple[str, ...]) -> None:
     from autograde.publish.freshness import release_if_edited
     from autograde.reports.feedback import write_feedback
     from autograde.reports.overview import report
-    from autograde.sandbox.confine import obstacle
+    from autograde.sandbox.backends import can_confine
     from autograde.simulation import open_demo, simulate
 
     course, students = open_demo(folder.resolve())
@@ -97,7 +97,7 @@ def demo(folder: Path, levels: tuple[str, ...]) -> None:
         with progress_bar(f"Releasing {level}"):
             release_if_edited(course, level)
             simulate(course, level, students)
-        _grade(course, level, DEMO_TIMEOUT, sandbox=obstacle() is None)
+        _grade(course, level, DEMO_TIMEOUT, sandbox=can_confine())
         write_feedback(course, level)
     shown = chosen[min(1, len(chosen) - 1)]
     _show_attention(course, shown)

@@ -12,7 +12,8 @@ from autograde.intake.repair import names
 from autograde.intake.repair.notebooks import Cell
 from autograde.marking.judge import Judge, Sightings
 from autograde.marking.paper import Paper
-from autograde.marking.runs import Plan
+from autograde.marking.runs import Plan, PlannedStep
+from autograde.sandbox.steps import RunStep
 from dtlesson.ids import ID_VARIABLE, pick
 from dtlesson.origins import is_by_hand
 
@@ -51,12 +52,12 @@ def on_other_numbers(
     decoy = _decoy(judge, paper, exercises)
     path = f"__import__('pathlib').Path({data_file!r})"
     swap = f"{path}.write_text({path}.read_text().replace({judge.salt!r}, {decoy!r}))"
-    other: Plan = [(None, {"run": swap})]
-    for what, step in plan:
-        if "call" not in step:
-            other.append((what, step))
-        if ID_VARIABLE in names.defined(step.get("run", "")):
-            other.append((None, {"run": f"{ID_VARIABLE} = {decoy!r}"}))
+    other = [PlannedStep(RunStep(run=swap))]
+    for planned in plan:
+        if not planned.is_call:
+            other.append(planned)
+        if ID_VARIABLE in names.defined(planned.source):
+            other.append(PlannedStep(RunStep(run=f"{ID_VARIABLE} = {decoy!r}")))
     return other
 
 

@@ -14,16 +14,17 @@ from autograde.marking.identity import Directory
 from autograde.marking.judge import Judge, Sightings, better_of, summary
 from autograde.marking.paper import Paper
 from autograde.marking.plan import READ_ID, code_beside, plan_for, second_chances
-from autograde.marking.runs import Plan, noted, run_plans
+from autograde.marking.runs import Plan, PlannedStep, noted, run_plans
 from autograde.model.marks import LONGEST_ANSWER, NO_ANSWER, Mark, Result
 from autograde.model.names import Cause, Flag
 from autograde.records.submissions import files_in
-from autograde.sandbox.events import Events, outcomes_in
-from autograde.sandbox.worker import Worker
+from autograde.sandbox.interface import Sandbox
+from autograde.sandbox.results import Report, outcomes_in
+from autograde.sandbox.steps import CallStep, ReadStep, Step
 from dtlesson.ids import ID_VARIABLE
 from dtlesson.values import Other, unpack
 
-Run = Callable[[Plan], Events]
+Run = Callable[[Plan], Report]
 
 
 class LevelMarker:
@@ -36,18 +37,18 @@ class LevelMarker:
         self.files = files_in(source, ["*.ipynb", *STUDENT_PACKAGES, "START-HERE.md"])
         self.shown = {name: path for name, path in self.files.items() if name.startswith("files/")}
 
-    def mark(self, worker: Worker, work: HandIn, result: Result) -> Result:
-        def run(plan: Plan) -> Events:
-            return run_plans(worker, [plan], work.companions | self.files)[0]
+    def mark(self, sandbox: Sandbox, work: HandIn, result: Result) -> Result:
+        def run(plan: Plan) -> Report:
+            return run_plans(sandbox, [plan], work.companions | self.files)[0]
 
         [cells] = work.notebooks.values()
         plan = plan_for(cells, self._probe)
-        events = run(plan)
-        result = noted(result, work, [plan], [events])
-        seen = self._sightings(cells, plan, events)
+        report = run(plan)
+        result = noted(result, work, [plan], [report])
+        seen = self._sightings(cells, plan, report)
         paper = self.judge.paper(result.student, seen)
         marks = {n: self._mark(n, paper, seen.answers.get(n), cells) for n in self.level.graded}
-        failed = [name for name, step in plan if "call" in step and not marks[name].is_full]
+        failed = [p.about for p in plan if p.is_call and not marks[p.about].is_full]
         marks |= {name: self._tried_again(run, plan, paper, marks, name) for name in failed}
         for name in self._computed(run, plan, paper, seen):
             marks[name] = marks[name].held(Cause.COMPUTED, computed.COMPUTED)
@@ -62,28 +63,30 @@ class LevelMarker:
             decidable_ids=paper.decidable,
         )
 
-    def _probe(self, name: str) -> dict[str, Any]:
+    def _probe(self, name: str, lend: dict[str, str] | None = None) -> Step:
         entry = self.entries[name]
         if entry["kind"] != "code":
-            return {"read": entry["variables"]}
+            return ReadStep(read=entry["variables"])
         banned = entry["variants"][0]["ready_made"]
-        return {"call": entry["variables"][0], "cases": name, "ready_made": banned, "lend": {}}
+        return CallStep(call=entry["variables"][0], cases=name, ready_made=banned, lend=lend or {})
 
-    def _sightings(self, cells: list[Cell], plan: Plan, events: Events) -> Sightings:
+    def _sightings(self, cells: list[Cell], plan: Plan, report: Report) -> Sightings:
         seen = Sightings(cells)
-        for place, (what, step) in enumerate(plan):
-            if step.get("read") == READ_ID["read"]:
-                typed = _value(events.saw.get(place), ID_VARIABLE)
-                if what in self.entries:
-                    seen.ids[what] = typed
+        for place, planned in enumerate(plan):
+            if planned.step.get("read") == READ_ID["read"]:
+                typed = _value(report.saw.get(place), ID_VARIABLE)
+                if planned.about in self.entries:
+                    seen.ids[planned.about] = typed
                 else:
                     seen.typed.insert(0, typed)
-        seen.answers.update(self._answers(plan, events))
+        seen.answers.update(self._answers(plan, report))
         return seen
 
-    def _answers(self, plan: Plan, events: Events) -> Iterator[tuple[str, Any]]:
-        for place, (name, step) in enumerate(plan):
-            saw = events.saw.get(place)
+    def _answers(self, plan: Plan, report: Report) -> Iterator[tuple[str, Any]]:
+        for place, planned in enumerate(plan):
+            name = planned.about
+            step = planned.step
+            saw = report.saw.get(place)
             if "call" in step:
                 yield name, outcomes_in(saw, len(self.entries[name]["variants"][0]["cases"]))
             elif "read" in step and step["read"] != READ_ID["read"]:
@@ -109,14 +112,14 @@ class LevelMarker:
 
         It has a run of its own, so that what it is lent cannot help the student's own version.
         """
-        retry: Plan = [(what, step) for what, step in plan if isinstance(what, Cell)]
-        cells = [cell for cell, _ in retry]
+        retry = [planned for planned in plan if planned.cell]
+        cells = [planned.cell for planned in plan if planned.cell]
         exercise = self.level.graded[name]
         lent = self.judge.stand_ins(name, marks)
         may_borrow = bool(lent) and marks[name].answer != exercise.stub()
         places = second_chances(retry, name, exercise.variables[0], may_borrow)
         for place in places:
-            retry.insert(place, (name, self._probe(name) | {"lend": lent}))
+            retry.insert(place, PlannedStep(self._probe(name, lent), about=name))
         best = marks[name]
         for _, outcomes in self._answers(retry, run(retry)) if places else ():
             best = better_of(best, self._mark(name, paper, outcomes, cells), lent)

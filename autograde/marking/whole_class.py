@@ -27,8 +27,8 @@ from autograde.records import assignment, bank, gradebook, roster, stock_runs, t
 from autograde.records.entry import Ledger, Marked
 from autograde.records.gradebook import Stored
 from autograde.records.submissions import Submission, submissions
-from autograde.sandbox import confine
-from autograde.sandbox.worker import Worker
+from autograde.sandbox import backends
+from autograde.sandbox.interface import Sandbox, Setup
 
 MOST_WORKERS = 16  # more would only wait for this process
 SAVE_EVERY = 0.5  # seconds; a killed run loses no more than this
@@ -93,11 +93,8 @@ def decide_ids(
 
 
 def require_confinement(sandbox: bool) -> None:
-    if sandbox and (obstacle := confine.obstacle()):
-        raise CourseError(
-            f"Student code cannot be confined here: {obstacle}. Unconfined, it can read the key "
-            "and change your files. Grade on Linux 6.2 or later, or accept that with --no-sandbox."
-        )
+    if sandbox:
+        backends.require_confinement()
 
 
 def _awaits_id(result: Result) -> bool:
@@ -183,8 +180,8 @@ class ClassMarker:
 
     def _mark_all(self, due: list[Submission]) -> Iterator[Marked]:
         released = bank.find(self.course, self.level)
-        idle = queue.SimpleQueue[Worker]()
-        setup = self.limits, self.confined, self.course.private_paths, bank.hidden_cases(released)
+        idle = queue.SimpleQueue[Sandbox]()
+        setup = Setup(self.limits, self.course.private_paths, bank.hidden_cases(released))
 
         def mark(submission: Submission) -> Marked:
             worker = idle.get()
@@ -196,7 +193,10 @@ class ClassMarker:
 
         with ExitStack() as stack:
             count = min(len(due), _cores(), MOST_WORKERS)
-            workers = [stack.enter_context(closing(Worker(*setup))) for _ in range(count)]
+            workers = [
+                stack.enter_context(closing(backends.open_sandbox(setup, self.confined)))
+                for _ in range(count)
+            ]
             marker = SubmissionMarker(
                 self.course, self.level, released, self.directory
             )  # as they warm up

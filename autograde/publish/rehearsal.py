@@ -16,21 +16,23 @@ from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.publish.notebook import answered
 from autograde.records.bank import hidden_cases
-from autograde.sandbox.events import outputs_in
-from autograde.sandbox.worker import Worker
+from autograde.sandbox.backends import open_sandbox
+from autograde.sandbox.interface import Sandbox, Setup
+from autograde.sandbox.results import outputs_in
 
 
 def rehearse(level: Level, bank: dict, blank: dict, source: Path) -> dict[str, list]:
     """The key must earn every mark, and the lesson must run. Returns its outputs by cell id."""
     marker = LevelMarker(level, bank, source)
-    with closing(Worker(Limits(timeout=120), confined=False, cases=hidden_cases(bank))) as worker:
+    setup = Setup(Limits(timeout=120), cases=hidden_cases(bank))
+    with closing(open_sandbox(setup, confined=False)) as sandbox:
         solved = cells_of(answered(blank, level, bank, "instructor"))
         key, _ = repair(solved, Template(level.name, blank, key=blank, recorded={}))
         _check_key(
             level,
-            marker.mark(worker, HandIn({level.name: key}), Result("instructor", Status.GRADED)),
+            marker.mark(sandbox, HandIn({level.name: key}), Result("instructor", Status.GRADED)),
         )
-        return _run_lesson(level, worker, blank, marker.files)
+        return _run_lesson(level, sandbox, blank, marker.files)
 
 
 def _check_key(level: Level, result: Result) -> None:
@@ -52,10 +54,10 @@ def _advice(level: Level, name: str) -> str:
     return f"Mend it under {level.folder.parent}."
 
 
-def _run_lesson(level: Level, worker: Worker, blank: dict, files: dict) -> dict[str, list]:
+def _run_lesson(level: Level, sandbox: Sandbox, blank: dict, files: dict) -> dict[str, list]:
     code = [cell for cell in blank["cells"] if cell["cell_type"] == "code"]
     cells = [cell for cell in code if not grade_id(cell).endswith("-test")]
-    [run] = worker.run([[{"run": cell["source"]} for cell in cells]], files)
+    [run] = sandbox.run([[{"run": cell["source"]} for cell in cells]], files)
     outputs = {cell["id"]: outputs_in(run.saw.get(step)) for step, cell in enumerate(cells)}
     for cell in cells:
         for error in (item for item in outputs[cell["id"]] if item["output_type"] == "error"):
