@@ -96,11 +96,3 @@ def submissions(course: Course, level: str) -> dict[str, Submission]:
         if files.keys() - set(RECEIPTS):
             found[student] = Submission(student, files)
     return found
-
-
-def source_files(course: Course, level: str) -> dict[str, Path]:
-    """The instructor's files that are laid over the student's, as nbgrader does."""
-    ignored = [*course.directory_setting("ignore", IGNORED), "*.ipynb"]
-    theirs = course.nbgrader.get("Autograde", {}).get("exclude_overwriting", {}).get(level, [])
-    files = files_in(course.folder("source", level), ignored)
-    return {name: path for name, path in files.items() if name not in theirs}

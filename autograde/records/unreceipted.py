@@ -12,7 +12,8 @@ from autograde.model.cells import LOCKED_PREFIX
 from autograde.records import assignment, notebook_file
 from autograde.records.fingerprints import digest
 from autograde.records.notebook_file import Cell
-from autograde.records.submissions import digest_of, source_files
+from autograde.records.source_files import source_files
+from autograde.records.submissions import digest_of
 
 REWRITTEN = re.compile("AUTOTEST|BEGIN SOLUTION")  # nbgrader records such a cell in other words
 

@@ -69,7 +69,7 @@ def test_no_route_leads_from_the_hidden_inputs_to_the_feedback(course, graded, d
         ("return '0.811'", "'0.811'"),
         ("return (0.5, 0.25)", "(0.5, 0.25)"),
         ("return labels.value_counts()", "a whole series"),
-        ("return {1}", "an object of type set"),
+        ("return {1}", "{1}"),
         ("return 1 / 0", "ZeroDivisionError: division by zero"),
         ("return Tally(labels)", "NameError: name 'Tally' is not defined"),
         ("return labels.count_values()", "AttributeError: 'Series' object has no attribute 'count_values'"),

@@ -43,7 +43,8 @@ def test_each_way_gets_its_recorded_marks(tmp_path, dtcourse, graded):
     course = course_of_ways(tmp_path, dtcourse, moment=0)
     found = graded(course, "lab")
     assert marks_by_way(course) == {way.name: way.marks for way in WAYS}
-    assert [entry["flags"] for entry in found.values()] == [[], [], []]
+    # In one way the wrong work writes no module, and so may have left a file at home.
+    assert [entry["flags"] for entry in found.values()] == [[], [], ["missing-package"]]
 
 
 @pytest.mark.slow
