@@ -1,4 +1,4 @@
-"""The instructor's side of the course, in the order that work flows."""
+"""The instructor's side of the course: publishing, collecting, marking and reporting."""
 
 from pathlib import Path
 

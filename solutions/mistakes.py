@@ -10,8 +10,7 @@ from math import e, isclose, log2
 from statistics import fmean
 from typing import Any
 
-from autograde.exercises import Mistake
-from autograde.exercises.exercise import parameters
+from autograde.exercises import Mistake, parameters
 from dtlib import (
     entropy_of_counts,
     gain_of_counts,

@@ -4,21 +4,60 @@ from pathlib import Path
 
 import click
 
-from autograde.cli.display import progress_bar, say
+from autograde.cli.display import progress_bar, say, show_table
 from autograde.cli.group import FILE, FOLDER, NEW_FILE, level_argument, main
+from autograde.cli.marking import no_sandbox
 from autograde.course import Course, write_whole
+from autograde.model.advice import command
 
 
 @main.command()
 @click.argument("folder", type=FOLDER, metavar="DIR")
 @click.option("--roster", type=FILE, help="An LMS gradebook, or a CSV or xlsx with an id column.")
-def init(folder: Path, roster: Path | None) -> None:
+@click.option("--from", "old", type=FOLDER, metavar="OLD", help="Keep this course's edits.")
+def init(folder: Path, roster: Path | None, old: Path | None) -> None:
     """Make a course folder, with its own copy of the course to edit."""
-    from autograde.publish.start import create
+    from autograde.publish.start import create, create_from
 
-    say(create(folder.resolve(), roster))
+    root = folder.resolve()
+    if old:
+        say(*create_from(root, Course(old.resolve()), roster))
+    else:
+        say(create(root, roster))
     say(f"The course is in {folder}. Keep that folder private, and back it up.")
-    say("Next, in that folder: dtcourse release 1-recognition")
+    say(f"Next, in that folder: {_first_step(Course(root))}")
+
+
+def _first_step(course: Course) -> str:
+    from autograde.publish.upgrade.base import has_news
+
+    if has_news(course):
+        return command("upgrade")
+    return command("release", *course.levels[:1])
+
+
+@main.command()
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+@click.option("--undo", is_flag=True, help="Take back the last upgrade, keeping edits made since.")
+@click.option(
+    "--keep", multiple=True, metavar="PATH", help="Leave this part of solutions/ as it is."
+)
+@no_sandbox
+@click.pass_obj
+def upgrade(
+    course: Course, dry_run: bool, undo: bool, keep: tuple[str, ...], no_sandbox: bool
+) -> None:
+    """Take this version's lessons into the course, keeping your edits."""
+    from autograde.publish.upgrade import upgrading
+    from autograde.publish.upgrade.base import conflict_lines
+
+    options = upgrading.Options(dry_run, sandbox=not no_sandbox, keep=keep)
+    change = upgrading.undo if undo else upgrading.upgrade
+    with progress_bar("Trying the change in a copy of the course"):
+        outcome = change(course, options)
+    say(*outcome.lines)
+    show_table("Marks that would move", ["Level", "Student", "Was", "Now", "Why"], outcome.moved)
+    say(*conflict_lines(course), outcome.ending)
 
 
 @main.command()

@@ -1,17 +1,24 @@
-"""The five kinds of exercise: all that a level's `exercises.py` needs to import."""
+"""The five kinds of exercise: all that a course's `solutions` may import from autograde.
+
+Course folders rely on these names. docs/authors.md lists them, and none may change.
+"""
 
 from autograde.exercises.choice import Choice, Question, Right, Wrong
-from autograde.exercises.exercise import Exercise, Mistake
-from autograde.exercises.function import Function, Inputs
+from autograde.exercises.exercise import Exercise, Mistake, parameters
+from autograde.exercises.function import Draw, Function, Inputs
 from autograde.exercises.number import Number, Step
 from autograde.exercises.tree import Tree
 from autograde.exercises.written import Written
-from dtlesson.values import AnyOf, Between
+from dtlesson.reading import is_test
+from dtlesson.values import TOLERANCE, AnyOf, Between, same
+from dtlesson.verdicts import Verdict, gains_on, judge_tree
 
 __all__ = [
+    "TOLERANCE",
     "AnyOf",
     "Between",
     "Choice",
+    "Draw",
     "Exercise",
     "Function",
     "Inputs",
@@ -21,6 +28,12 @@ __all__ = [
     "Right",
     "Step",
     "Tree",
+    "Verdict",
     "Written",
     "Wrong",
+    "gains_on",
+    "is_test",
+    "judge_tree",
+    "parameters",
+    "same",
 ]

@@ -1,22 +1,21 @@
 """Loading a level's exercises from the course folder's own copy of `solutions`."""
 
 import contextlib
-import importlib
 import re
-import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from autograde.course import Course
-from autograde.exercises import Exercise
-from autograde.exercises.reads import unnoted
+from autograde.exercises import Exercise, importing
+from autograde.model.cells import Part
 from autograde.model.errors import CourseError
-from autograde.records.fingerprints import digest, files_under
 
 MARKER = re.compile(r"^\{\{\s*([\w-]+)(?:\s+(practice|graded))?\s*\}\}[ \t]*$", re.MULTILINE)
+NEARLY_A_MARKER = re.compile(r"\W*\{+\s*[\w -]+\W*|\W*[\w -]+\}\}\W*")
 FIXTURES = ("start", "flashcards", "finish")
 
 
@@ -33,8 +32,7 @@ class Level:
     @property
     def modules(self) -> list[Path]:
         """The files of `solutions` that have been imported for this level so far."""
-        files = (getattr(sys.modules[name], "__file__", None) for name in _imported(self.package))
-        return [Path(file) for file in files if file]
+        return importing.files_of(self.package)
 
     @property
     def title(self) -> str:
@@ -42,24 +40,48 @@ class Level:
         return heading[1].strip() if heading else self.name
 
 
+@dataclass(frozen=True)
+class Placement:
+    """One half of an exercise, as a line of the lesson places it."""
+
+    exercise: str
+    is_graded: bool
+
+
 def load(course: Course, name: str, afresh: bool = False) -> Level:
     """With `afresh`, its modules run again even if this process has imported them."""
     folder = course.root / "solutions" / name
-    try:
-        lesson = (folder / "lesson.md").read_text("utf-8-sig")
-    except UnicodeDecodeError:
-        raise CourseError(f"{folder / 'lesson.md'} is not UTF-8. Save it as UTF-8.") from None
-    package = _package_name(course, name)
-    for module in _imported(package) if afresh else []:
-        del sys.modules[module]
+    path = folder / "lesson.md"
+    lesson = _read_lesson(path)
+    package = importing.package_for(folder, afresh)
     with blaming(f"{folder / 'exercises.py'} cannot be loaded"):
-        declared = _declared(_import(course, name, package))
-    markers = [(word, half) for word, half in MARKER.findall(lesson) if word not in FIXTURES]
-    _check_markers(folder, lesson, markers, declared)
-    placed = {word: declared[word] for word, _ in markers}
-    graded = {w: placed[w] for w, half in markers if half != "practice" and placed[w].points}
+        declared = _declared(import_module(f"{package}.{name}.exercises"))
+    placements = list(_placements(lesson))
+    _check_start(path, lesson)
+    _check_braces(path, lesson, declared)
+    _check_placements(path, placements, declared)
+    placed = {p.exercise: declared[p.exercise] for p in placements}
+    graded_ids = [p.exercise for p in placements if p.is_graded]
+    graded = {word: placed[word] for word in graded_ids if placed[word].points}
     unplaced = [word for word in declared if word not in placed]
     return Level(name, folder, lesson, placed, graded, unplaced, package)
+
+
+def _read_lesson(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise CourseError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+
+
+def _placements(lesson: str) -> Iterator[Placement]:
+    for word, half in MARKER.findall(lesson):
+        if word in FIXTURES:
+            continue
+        if half != "graded":
+            yield Placement(word, is_graded=False)
+        if half != "practice":
+            yield Placement(word, is_graded=True)
 
 
 @contextlib.contextmanager
@@ -76,37 +98,12 @@ def blaming(subject: str) -> Iterator[None]:
         raise CourseError(f"{subject}: {type(error).__name__}: {error}{where}") from error
 
 
-def _package_name(course: Course, level: str) -> str:
-    """Two courses, two levels, or two edits of one level never share modules."""
-    with unnoted():
-        stats = [path.stat() for path in files_under(course.root / "solutions").values()]
-    stamps = [(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats]
-    return f"solutions_{digest([str(course.root), level, stamps])[:16]}"
-
-
-def _imported(package: str) -> list[str]:
-    return [name for name in list(sys.modules) if name.partition(".")[0] == package]
-
-
-def _import(course: Course, level: str, name: str) -> ModuleType:
-    package = sys.modules.setdefault(name, ModuleType(name))
-    package.__path__ = [str(course.root / "solutions")]
-    importlib.invalidate_caches()
-    # Cached bytecode would hide an edit of the same length made within the same second.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        return importlib.import_module(f"{name}.{level}.exercises")
-    finally:
-        sys.dont_write_bytecode = before
-
-
 def _declared(module: ModuleType) -> dict[str, Exercise]:
     declared: dict[str, Exercise] = {}
     for item in vars(module).values():
         if not isinstance(item, Exercise):
             continue
-        if not re.fullmatch(rf"{item.kind}(-[a-z0-9]+)+(?<!-test)(?<!-question)", item.id):
-            raise ValueError(f"the id {item.id!r} should look like '{item.kind}-some-words'")
+        _check_id(item)
         if declared.setdefault(item.id, item) is not item:
             raise ValueError(f"two exercises have the id {item.id!r}")
         if not item.points >= 0:
@@ -114,26 +111,33 @@ def _declared(module: ModuleType) -> dict[str, Exercise]:
     return declared
 
 
-def _check_markers(folder: Path, lesson: str, markers: list, declared: dict) -> None:
-    if [word for word, _ in MARKER.findall(lesson)][:1] != ["start"]:
-        raise CourseError(
-            f"{folder / 'lesson.md'} needs a line {{{{ start }}}} before any exercise."
-        )
+def _check_id(exercise: Exercise) -> None:
+    well_formed = re.fullmatch(rf"{exercise.kind}(-[a-z0-9]+)+", exercise.id)
+    names_another_cell = any(part.exercise_in(exercise.id) for part in Part)
+    if not well_formed or names_another_cell:
+        raise ValueError(f"the id {exercise.id!r} should look like '{exercise.kind}-some-words'")
+
+
+def _check_start(path: Path, lesson: str) -> None:
+    first = MARKER.search(lesson)
+    if not first or first[1] != "start":
+        raise CourseError(f"{path} needs a line {{{{ start }}}} before any exercise.")
+
+
+def _check_braces(path: Path, lesson: str, declared: dict[str, Exercise]) -> None:
+    """A mistyped placement would silently leave its exercise out."""
     for line in MARKER.sub("", lesson).splitlines():
-        if re.fullmatch(r"\W*\{+\s*[\w -]+\W*|\W*[\w -]+\}\}\W*", line) and {*declared} & {
-            *re.findall(r"[\w-]+", line)
-        }:
+        names_an_exercise = declared.keys() & re.findall(r"[\w-]+", line)
+        if names_an_exercise and NEARLY_A_MARKER.fullmatch(line):
+            raise CourseError(f"{path}: write {line.strip()!r} as {{{{ its-id }}}}.")
+
+
+def _check_placements(path: Path, placements: list[Placement], declared: Collection[str]) -> None:
+    for placement in placements:
+        if placement.exercise not in declared:
             raise CourseError(
-                f"{folder / 'lesson.md'}: write {line.strip()!r} as {{{{ its-id }}}}."
-            )
-    halves = [
-        (word, h) for word, half in markers for h in ([half] if half else ["practice", "graded"])
-    ]
-    for word, half in halves:
-        if word not in declared:
-            raise CourseError(
-                f"{folder / 'lesson.md'} places {word}, which exercises.py does not declare. "
+                f"{path} places {placement.exercise}, which exercises.py does not declare. "
                 f"Delete that line, or use one of: {', '.join(declared)}."
             )
-        if halves.count((word, half)) > 1:
-            raise CourseError(f"{folder / 'lesson.md'} places {word} twice. Delete one line.")
+        if placements.count(placement) > 1:
+            raise CourseError(f"{path} places {placement.exercise} twice. Delete one line.")

@@ -1,36 +1,148 @@
-"""Making a course folder."""
+"""Making a course folder: a new one, or next year's from an earlier one."""
 
 import re
 import secrets
-import shutil
+import tomllib
 from pathlib import Path
 from string import Template
 
-from autograde import PACKAGES
+import autograde
 from autograde.course import Course, write_whole
+from autograde.model.advice import command
 from autograde.model.errors import CourseError
+from autograde.model.settings import parse
+from autograde.publish.upgrade import base as bases
+from autograde.publish.upgrade.base import Base
+from autograde.records import bank, moves, receipt, settings_file, stored
+from autograde.records.migrations import texts
+
+Contents = dict[str, bytes]  # by their paths from the course folder
 
 TEMPLATES = Path(__file__).resolve().parent / "templates"
-SOLUTIONS = PACKAGES / "solutions"
+SETTINGS = "course.toml"
+CONFIG = "nbgrader_config.py"
+OF_ONE_TERM = ("due", "extensions", "drafts")  # the settings that next year does not inherit
+COURSE_ID = re.compile(rb"""^(c\.CourseDirectory\.course_id *= *)(["']).*?\2""", re.MULTILINE)
 
 
 def create(root: Path, roster: Path | None = None, secret: str | None = None) -> str:
     """Returns what became of the roster. Nothing that is already in `root` is overwritten."""
-    for name in ("course.toml", "solutions", "secret.txt"):
+    shipped = bases.shipped()
+    base = Base(autograde.__version__, bases.digest_of(shipped), shipped)
+    contents = _within("solutions", shipped)
+    contents[CONFIG] = _new_config(root)
+    contents[SETTINGS] = (TEMPLATES / SETTINGS).read_bytes()
+    return _make(root, contents, base, roster, secret)
+
+
+def create_from(root: Path, old: Course, roster: Path | None = None) -> list[str]:
+    """Next year's course. Returns what the instructor should know. `old` is only read."""
+    _check_old(root, old)
+    contents = _inherited(old)
+    contents[SETTINGS] = settings_file.without(contents[SETTINGS], OF_ONE_TERM)
+    _check_settings(old, contents[SETTINGS])
+    notes = [
+        f"The edits and settings of {old.root} were kept. Set this term's dates in {SETTINGS}."
+    ]
+    if _names_its_own_folders(old):
+        contents[CONFIG] = _new_config(root)
+        notes.append(f"The old {CONFIG} says where its folders are, so this course has a new one.")
+    elif CONFIG in contents:
+        contents[CONFIG] = COURSE_ID.sub(rb'\1"%s"' % _course_id(root).encode(), contents[CONFIG])
+    else:
+        contents[CONFIG] = _new_config(root)
+    base = bases.load(old)
+    # What was held back from a released level is on offer again.
+    base = Base(base.version, bases.digest_of(base.files), base.files)
+    return [_make(root, contents, base, roster, secret=None), *notes]
+
+
+def _make(
+    root: Path, contents: Contents, base: Base, roster: Path | None, secret: str | None
+) -> str:
+    for name in (SETTINGS, "solutions", "secret.txt"):
         if (root / name).exists():
             raise CourseError(f"{root} already has {name}. Choose another folder for a new course.")
     root.mkdir(parents=True, exist_ok=True)
-    enrolled = "No roster: students are added as they hand in."
-    if roster:
-        from autograde.intake.rosters.enrolling import enrol
-
-        enrolled = enrol(Course(root), roster)
-    generated = shutil.ignore_patterns("*.ipynb", "__pycache__", ".*")
-    shutil.copytree(SOLUTIONS, root / "solutions", ignore=generated, copy_function=shutil.copyfile)
+    enrolled = _enrol(Course(root), roster)
     write_whole(root / "secret.txt", f"{secret or secrets.token_hex(32)}\n", mode=0o600)
-    if not (root / "nbgrader_config.py").exists():
-        config = Template((TEMPLATES / "nbgrader_config.py.txt").read_text("utf-8"))
-        course_id = re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-") or "course"
-        write_whole(root / "nbgrader_config.py", config.substitute(course_id=course_id))
-    shutil.copyfile(TEMPLATES / "course.toml", root / "course.toml")
+    stored.write(bases.path_of(Course(root)), base)
+    for name, data in contents.items():
+        if not (root / name).exists():
+            write_whole(root / name, data)
     return enrolled
+
+
+def _enrol(course: Course, roster: Path | None) -> str:
+    if not roster:
+        return "No roster: students are added as they hand in."
+    from autograde.intake.rosters.enrolling import enrol
+
+    return enrol(course, roster)
+
+
+def _new_config(root: Path) -> bytes:
+    template = Template((TEMPLATES / f"{CONFIG}.txt").read_text("utf-8"))
+    return template.substitute(course_id=_course_id(root)).encode()
+
+
+def _course_id(root: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "-", root.name).strip("-") or "course"
+
+
+def _check_old(root: Path, old: Course) -> None:
+    if (old.root / moves.STAGING / moves.PLAN).exists():
+        finish = command("--course", str(old.root), "status")
+        raise CourseError(f"A command in {old.root} did not finish. Run `{finish}` first.")
+    if not ((old.root / SETTINGS).is_file() and (old.root / "solutions").is_dir()):
+        raise CourseError(
+            f"{old.root} is not a course folder. After --from, name one that has {SETTINGS} and "
+            "solutions/."
+        )
+    if root.is_relative_to(old.root):
+        raise CourseError(f"{root} is within the old course. Choose a folder outside {old.root}.")
+
+
+def _check_settings(old: Course, text: bytes) -> None:
+    try:
+        parse(tomllib.loads(text.decode("utf-8-sig")))
+    except ValueError as error:
+        raise CourseError(f"{old.root / SETTINGS}: {error}\nMend that file first.") from None
+
+
+def _inherited(old: Course) -> Contents:
+    """All that the instructor wrote, in today's format, and the conflicts that are still open."""
+    contents = _within("source", _own_source(old))
+    for folder in (old.root / "solutions", bases.conflicts_folder(old)):
+        contents |= _within(receipt.input_name(old, folder), bases.read(folder))
+    frame = old.nbgrader.get("IncludeHeaderFooter", {})
+    for name in (SETTINGS, CONFIG, "autotests.yml", frame.get("header"), frame.get("footer")):
+        if name and _is_inside(name) and (old.root / name).is_file():
+            contents[name] = (old.root / name).read_bytes()
+    return {name: texts.migrated(name, data) for name, data in contents.items()}
+
+
+def _own_source(old: Course) -> Contents:
+    """A level's source is generated, and holds the old numbers."""
+    own = {}
+    for name, data in bases.read(old.folder("source")).items():
+        folder = name.partition("/")[0]
+        if not (old.has_lesson(folder) or bank.path_of(old, folder).exists()):
+            own[name] = data
+    return own
+
+
+def _names_its_own_folders(old: Course) -> bool:
+    """With a copy of such a config, the new course could share the old one's gradebook or work."""
+    settings = old.nbgrader.get("CourseDirectory", {})
+    moves_a_part = any(name == "db_url" or name.endswith("_directory") for name in settings)
+    has_fixed_root = "root" in settings and b"__file__" not in (old.root / CONFIG).read_bytes()
+    return moves_a_part or has_fixed_root
+
+
+def _is_inside(name: str) -> bool:
+    return not Path(name).is_absolute() and ".." not in Path(name).parts
+
+
+def _within(folder: str, files: Contents) -> Contents:
+    return {f"{folder}/{name}": data for name, data in files.items()}

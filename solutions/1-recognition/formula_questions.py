@@ -64,7 +64,12 @@ def without_the_minus(known: Counts, asked: Counts) -> Question:
         ),
         missing_minus("Higher than 0"),
     ]
-    right = 2 if score == other else 0 if float(other) > float(score) else 1
+    if score == other:
+        right = 2
+    elif float(other) > float(score):
+        right = 0
+    else:
+        right = 1
     mixed = ["more mixed than", "less mixed than", "exactly as mixed as"][right]
     return one_of(
         options,
@@ -142,7 +147,8 @@ def changes_to(first: str, second: str, third: str) -> list[Question]:
             "The empty class adds 0, and the other has a share of 1, so it adds 0 too."
         ),
     }
-    start, end = f"A node holds 12 {first} and 4 {second}.", "What happens to its entropy?"
+    start = f"A node holds 12 {first} and 4 {second}."
+    end = "What happens to its entropy?"
     return [
         one_of(CHANGES, f"{third}-{right}", f"{start} {event} {end}", right, why)
         for right, (event, why) in enumerate(events.items())

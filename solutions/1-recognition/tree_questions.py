@@ -95,7 +95,8 @@ def applicant(income: str, savings: str, debts: str) -> Question:
         "Debts": ["Review", "Lend"] if debts == "Many" else ["Lend", "Review"],
     }
     met, missed = ("Savings", "Debts") if income == "Low" else ("Debts", "Savings")
-    (decision, other), elsewhere = outcomes[met], outcomes[missed][0]
+    decision, other = outcomes[met]
+    elsewhere = outcomes[missed][0]
     row = f"Income = {income}, Savings = {savings} and Debts = {debts}"
     return Question(
         f"{income}-{savings}-{debts}".lower(),

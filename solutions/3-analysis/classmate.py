@@ -38,11 +38,13 @@ def wrong_line(children: Children, claim: float) -> str:
 
 
 def working(children: Children, claim: float) -> str:
-    line, sizes = wrong_line(children, claim), [sum(child) for child in children]
+    line = wrong_line(children, claim)
+    sizes = [sum(child) for child in children]
     parent = entropy_of_counts(children[0]) if line == "parent" else parent_entropy(children)
     entropies = [entropy_of_counts(child) or float(line == "children") for child in children]
     weights = [1] * len(sizes) if line == "mean" else sizes
-    pairs, total = list(zip(weights, entropies, strict=True)), sum(weights)
+    pairs = list(zip(weights, entropies, strict=True))
+    total = sum(weights)
     mean = sum(weight * bits for weight, bits in pairs) / total
     added = " + ".join(rf"\frac{{{weight}}}{{{total}}} \times {bits:.3f}" for weight, bits in pairs)
     lines = [

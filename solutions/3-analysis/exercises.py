@@ -132,7 +132,8 @@ find_the_slip = Number(
 def node_below_the_root(random: Random) -> Numbers | None:
     if not (numbers := named_split(random, branches=2)):
         return None
-    above, node = named(random, branches=3), parent_of(numbers["children"])
+    above = named(random, branches=3)
+    node = parent_of(numbers["children"])
     root = [count + random.randint(2, 14) for count in node]
     path = f"{above['attribute']} = {random.choice(above['values'])}"
     distinct = abs(entropy_of_counts(root) - entropy_of_counts(node)) > 0.02

@@ -127,7 +127,8 @@ ROOT_PRACTICE = [
 def four_candidates(names: str, means: list[float]) -> Question:
     """In order: the best, the one with a pure child, the one with mixed values, the worst."""
     best, pure, mixed, worst = names.split()
-    own, purest = [0.99, 0.47, 1.97, 0.88], [0.35, 0, 0.65, 0.81]
+    own = [0.99, 0.47, 1.97, 0.88]
+    purest = [0.35, 0, 0.65, 0.81]
     rows = sorted(zip(names.split(), own, purest, means, strict=True))
     header = ["Attribute", "Entropy of its own values", "Its purest child", "Mean information"]
     return Question(

@@ -44,7 +44,8 @@ CHORD_PRACTICE = [
 def on_the_chord(children: Children) -> list[Question]:
     parent = parent_of(children)
     low, high = (yes / (yes + no) for yes, no in children)
-    p, middle = parent[0] / sum(parent), (low + high) / 2
+    p = parent[0] / sum(parent)
+    middle = (low + high) / 2
     halfway = "That is halfway between the children. Are they equally large?"
     options = [
         Wrong(

@@ -46,7 +46,8 @@ def one_row_each(counts: Counts) -> Children:
 
 
 def id_working(counts: Counts) -> str:
-    rows, parent = sum(counts), entropy_of_counts(counts)
+    rows = sum(counts)
+    parent = entropy_of_counts(counts)
     return paragraphs(
         "Each child holds one row, so it is pure, and the gain is the parent's whole entropy:",
         working.entropy(counts),

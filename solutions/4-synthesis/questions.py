@@ -126,8 +126,10 @@ UNDEFINED_PRACTICE = [
 
 def three_ratios(yes: int, no: int) -> list[Question]:
     """Of the same four splits, one has a ratio that is undefined, one of 0 and one of 1."""
-    one, halves = f"({2 * yes}, {2 * no}) and (0, 0)", f"({yes}, {no}) and ({yes}, {no})"
-    pure, singles = f"({2 * yes}, 0) and (0, {2 * no})", f"{2 * (yes + no)} one-row children"
+    one = f"({2 * yes}, {2 * no}) and (0, 0)"
+    halves = f"({yes}, {no}) and ({yes}, {no})"
+    pure = f"({2 * yes}, 0) and (0, {2 * no})"
+    singles = f"{2 * (yes + no)} one-row children"
     one_branch = "Work out the split info when all rows take one branch. Can you divide by it?"
     no_gain = "Both children have the parent's shares. What is on top of the fraction?"
     not_divided = "These children are pure. What do they gain, and what is their split info?"

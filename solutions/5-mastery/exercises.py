@@ -36,10 +36,11 @@ TENNIS = {
 }
 
 
-def rivals(random: Random) -> Numbers | None:
+def two_splits(random: Random) -> Numbers | None:
     """Two splits of one parent, into three branches and into two. Either may win."""
     parent = parts(random, random.randint(13, 22), 2)
-    first, second = divide(random, parent, 3), divide(random, parent, 2)
+    first = divide(random, parent, 3)
+    second = divide(random, parent, 2)
     if not (is_telling(first) and is_telling(second)):
         return None
     if not 0.03 < abs(gain_of_counts(first) - gain_of_counts(second)) < 0.25:
@@ -82,7 +83,7 @@ contest = Number(
         f"Work out both gains, in bits, and name the attribute that ID3 chooses. {DECIMALS}",
     ),
     practice=TENNIS,
-    draw=rivals,
+    draw=two_splits,
     steps=[
         Step(
             "parent",
@@ -138,7 +139,7 @@ in_nats = Number(
     points=2,
     # With the numbers of the contest above, a slip made there would be charged again here.
     practice=TENNIS,
-    draw=rivals,
+    draw=two_splits,
     prompt=lambda splits: paragraphs(
         "At one node, "
         + " and ".join(f"{name} gains {bits:.3f} bits" for name, bits in gains(splits).items())

@@ -6,8 +6,7 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from dtlesson.reading import is_test
-from dtlesson.verdicts import gains_on
+from autograde.exercises import gains_on, is_test
 from dtlib import entropy_of_counts, gain_of_counts, working
 
 from ..draws import Numbers, is_telling
@@ -16,7 +15,9 @@ from ..wording import grid, paragraphs
 from . import wrong_trees
 from .wrong_trees import Table
 
-TARGET, CLASSES, ROWS = "Edible", ["Yes", "No"], 16
+TARGET = "Edible"
+CLASSES = ["Yes", "No"]
+ROWS = 16
 FEATURES = {
     "Base": ["Bulbous", "Slim"],
     "Cap": ["Flat", "Domed"],
@@ -59,10 +60,12 @@ def draw(random: Random) -> Numbers | None:
 
 def random_table(random: Random) -> Table:
     """Every attribute sways the label a little, and so does luck."""
-    table, scores = {}, [random.gauss(0, 1) for _ in range(ROWS)]
+    table = {}
+    scores = [random.gauss(0, 1) for _ in range(ROWS)]
     for name in random.sample(list(FEATURES), 3):
         leaning, other = random.sample(FEATURES[name], 2)
-        count, sway = random.choice([5, 6, 7, 9, 10, 11]), random.uniform(0.6, 1.4)
+        count = random.choice([5, 6, 7, 9, 10, 11])
+        sway = random.uniform(0.6, 1.4)
         table[name] = random.sample([leaning] * count + [other] * (ROWS - count), ROWS)
         scores = [s + sway * (v == leaning) for s, v in zip(scores, table[name], strict=True)]
     cut = sorted(scores)[random.choice([5, 6, 10, 11])]
@@ -121,7 +124,8 @@ def root_working(table: Table) -> str:
 def tree_working(table: Table, tree: Any) -> str:
     lines = []
     for path, node, rows in walk(table, tree):
-        counts, unused = tally(table, rows), [a for a in attributes(table) if a not in path]
+        counts = tally(table, rows)
+        unused = [a for a in attributes(table) if a not in path]
         scores = gains_on(table, rows, unused, TARGET) if all(counts) else {}
         listed = ", ".join(f"{name} {gain:.3f}" for name, gain in scores.items())
         lines.append(

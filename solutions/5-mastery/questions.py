@@ -115,7 +115,8 @@ IMPURE_PRACTICE = [
 
 def best_fit(groups: list[list[int]]) -> Question:
     kinds = [["Flat", "Short"], ["Flat", "Tall"], ["Domed", "Short"], ["Domed", "Tall"]]
-    rows, best = sum(map(sum, groups)), sum(map(max, groups))
+    rows = sum(map(sum, groups))
+    best = sum(map(max, groups))
     in_pure = sum(sum(group) for group in groups if not all(group))
     commoner = max(map(sum, zip(*groups, strict=True)))
     counted = [[*kind, *group] for kind, group in zip(kinds, groups, strict=True)]

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from autograde.exercises import Mistake
-from dtlesson.verdicts import gains_on
+from autograde.exercises import Mistake, gains_on
 
 from ..mistakes import HINTS
 

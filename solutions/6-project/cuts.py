@@ -65,7 +65,8 @@ def best_unsorted_cut(values: list[int], labels: list[str]) -> float:
 def draw_trips(random: Random) -> Numbers | None:
     """A few trips, with a clear best cut that is imperfect, and that row order would miss."""
     count = random.randint(6, 8)
-    values, labels = random.sample(range(2, 40), count), random.choices(["Yes", "No"], k=count)
+    values = random.sample(range(2, 40), count)
+    labels = random.choices(["Yes", "No"], k=count)
     *_, second, best = sorted(gain_at(values, labels, t) for t in midpoints(sorted(values)))
     unsorted = gain_at(values, labels, best_unsorted_cut(values, labels))
     if best - max(second, unsorted) < 0.05:
@@ -138,7 +139,8 @@ number_threshold = Number(
 
 def draw_ties(random: Random) -> Numbers | None:
     count = random.randint(8, 12)
-    values, labels = random.choices(range(2, 10), k=count), random.choices(["Yes", "No"], k=count)
+    values = random.choices(range(2, 10), k=count)
+    labels = random.choices(["Yes", "No"], k=count)
     threshold = random.choice(values)
     sizes = list(map(sum, cut_at(values, labels, threshold)))
     if min(sizes) < 2 or sizes[0] == sizes[1] or threshold == min(values):

@@ -6,10 +6,10 @@ from statistics import fmean
 from autograde.exercises import Choice, Written
 
 from ..functions.thresholds import code_best_threshold
-from . import fieldwork, growing, taming
+from . import fieldwork, growing, pruning_questions
 from .averages import number_gap, number_variance
 from .cuts import number_threshold, number_ties
-from .rivals import number_library, number_oblivious, number_votes
+from .other_learners import number_library, number_oblivious, number_votes
 from .studies import number_criteria, number_depth, number_pruning
 
 choice_regression = Choice(
@@ -40,16 +40,16 @@ choice_pruning = Choice(
     "choice-pruning",
     title="Why pruning works",
     points=0.5,
-    practice=taming.PRUNING_PRACTICE,
-    pool=taming.PRUNING_POOL,
+    practice=pruning_questions.PRUNING_PRACTICE,
+    pool=pruning_questions.PRUNING_POOL,
 )
 
 choice_relatives = Choice(
     "choice-relatives",
     title="Oblivious and random trees",
     points=0.5,
-    practice=taming.RELATIVES_PRACTICE,
-    pool=taming.RELATIVES_POOL,
+    practice=pruning_questions.RELATIVES_PRACTICE,
+    pool=pruning_questions.RELATIVES_POOL,
 )
 
 

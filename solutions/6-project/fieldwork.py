@@ -11,7 +11,8 @@ from dtlib import Tree, best_threshold, datasets, grow, split_counts
 
 from ..draws import Numbers
 
-PENGUINS, VOTES = datasets.penguins().drop(columns="year").dropna(), datasets.votes()
+PENGUINS = datasets.penguins().drop(columns="year").dropna()
+VOTES = datasets.votes()
 MASS = "body_mass_g"
 MEASUREMENTS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm"]
 TRAIN, VALID, TEST = range(3)
@@ -21,7 +22,8 @@ PRACTICE_SEED = 1
 
 def split(table: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, ...]:
     """As in the lesson. Python promises never to change what `random()` gives for a seed."""
-    random, fifth = Random(seed), len(table) // 5
+    random = Random(seed)
+    fifth = len(table) // 5
     rows = table.iloc[np.argsort([random.random() for _ in table.index])]
     return rows.iloc[2 * fifth :], rows.iloc[:fifth], rows.iloc[fifth : 2 * fifth]
 
@@ -126,10 +128,13 @@ def party_accuracy(seed: int) -> float:
 
 def error_with_lines(seed: int) -> float:
     """The model write-up's improvement: each leaf of a small tree holds a line, not a mean."""
-    (train, _, test), tree = penguins(seed), mass_tree(seed, 2)
-    trained, guesses = tree.predict(train), tree.predict(test)
+    train, _, test = penguins(seed)
+    tree = mass_tree(seed, 2)
+    trained = tree.predict(train)
+    guesses = tree.predict(test)
     for mean in set(trained):  # a leaf is known by what it predicts
-        rows, here = train[trained == mean], guesses == mean
+        rows = train[trained == mean]
+        here = guesses == mean
         line = np.polyfit(rows["flipper_length_mm"], rows[MASS], 1)
         guesses[here] = np.polyval(line, test["flipper_length_mm"][here])
     return rmse(guesses, test)

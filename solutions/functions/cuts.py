@@ -129,7 +129,8 @@ def close_call(order: int) -> Drafter:
 
 def crowded(random: Random) -> Draft:
     """The best cut lies between two lone rows, which a search by quantiles passes over."""
-    start, steps = random.randint(11, 80), random.sample([0] * 63 + [1, 2] + [3] * 55, 120)
+    start = random.randint(11, 80)
+    steps = random.sample([0] * 63 + [1, 2] + [3] * 55, 120)
     labels = [CLASSES[step > 1] for step in steps]
     return Draft({ATTRIBUTE: [start + step for step in steps], TARGET: labels}, [ATTRIBUTE])
 

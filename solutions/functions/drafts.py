@@ -116,7 +116,8 @@ def patterned(pattern: str) -> Drafter:
     *letters, labels = zip(*pattern.split(), strict=True)
 
     def draw(random: Random) -> Draft:
-        names, columns = random.sample(list(VALUES), len(letters)), {}
+        names = random.sample(list(VALUES), len(letters))
+        columns = {}
         for name, column in zip(names, letters, strict=True):
             value = dict(zip("abcdef", random.sample(VALUES[name], 6), strict=True))
             columns[name] = [value[letter] for letter in column]

@@ -7,8 +7,7 @@ No index repeats a label: that trips sound pandas code, and teaches nothing abou
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from autograde.exercises import Inputs
-from autograde.exercises.function import Draw
+from autograde.exercises import Draw, Inputs
 
 from .drafts import CLASSES, LOOK_ALIKES, NOISE, TARGET, Draft, Drafter, changed, look_alike
 

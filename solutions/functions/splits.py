@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from autograde.exercises import Inputs
-from dtlesson.values import same
+from autograde.exercises import Inputs, same
 from dtlib import entropy_of_counts, gain_of_counts
 
 from . import kinds
@@ -29,9 +28,11 @@ from .drafts import (
 
 def survives_rounding(draft: Draft) -> bool:
     """Whether a student who keeps four decimals at every step still comes close enough."""
-    children, rows = draft.children, len(draft.labels)
+    children = draft.children
+    rows = len(draft.labels)
     after = sum(sum(child) / rows * round(entropy_of_counts(child), 4) for child in children)
-    exact, info = gain_of_counts(children), entropy_of_counts(sizes(draft.values))
+    exact = gain_of_counts(children)
+    info = entropy_of_counts(sizes(draft.values))
     gains = [round(round(entropy_of_counts(sizes(draft.labels)), 4) - after, 4), round(exact, 4)]
     ratios = [round(gain / divisor, 4) for gain in gains for divisor in (info, round(info, 4))]
     return same(gains, [exact] * 2) and same(ratios, [exact / info] * 4)

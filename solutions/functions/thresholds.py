@@ -7,8 +7,7 @@ from typing import Any
 import pandas as pd
 
 import dtlib
-from autograde.exercises import AnyOf, Between, Function
-from dtlesson.verdicts import Verdict
+from autograde.exercises import AnyOf, Between, Function, Verdict
 from dtlib import entropy, gain_of_counts
 
 from . import cuts

@@ -6,10 +6,7 @@ from typing import Any
 import pandas as pd
 
 import dtlib
-from autograde.exercises import Function
-from dtlesson.reading import is_test
-from dtlesson.values import TOLERANCE
-from dtlesson.verdicts import Verdict, judge_tree
+from autograde.exercises import TOLERANCE, Function, Verdict, is_test, judge_tree
 from dtlib import best_attribute
 
 from . import growths, walks

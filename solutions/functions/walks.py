@@ -46,7 +46,8 @@ def walk(
 def with_side_branch(random: Random) -> Walk:
     """Another branch tests a column in which the row's value is unseen. That must not matter."""
     tree, row, default = walk([1])(random)
-    [branches], spare = tree.values(), row.index[-1]
+    [branches] = tree.values()
+    spare = row.index[-1]
     seen = [value for value in VALUES[spare] if value != row[spare]]
     branches[next(iter(branches))] = {spare: {seen[0]: "No", seen[1]: "Maybe"}}
     return tree, row, default

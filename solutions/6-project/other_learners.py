@@ -18,7 +18,8 @@ def known_rows(seed: int) -> pd.DataFrame:
 
 
 def votes_working(seed: int, gain: float) -> str:
-    known, total = known_rows(seed), len(field.votes(seed)[TRAIN])
+    known = known_rows(seed)
+    total = len(field.votes(seed)[TRAIN])
     return paragraphs(
         f"`dropna` keeps only the rows that have all their votes. This one vote is known in "
         f"{len(known)} of the {total} training rows, so its gain on those rows is scaled down:",

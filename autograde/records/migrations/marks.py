@@ -1,83 +1,34 @@
-"""Opening a course folder that an earlier release stored.
-
-Each file is told by its own shape, so that one restored from an old backup is migrated again.
-What is changed is first copied to `backups/`.
-"""
+"""The gradebook and the ID decisions of format 1."""
 
 import json
 import re
-import shutil
-import tempfile
-from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import Any
 
-from autograde.course import Course, write_whole
+from autograde.course import Course
 from autograde.model.names import Cause
-from autograde.model.settings import FORMAT
 from autograde.records import assignment, database, gradebook, hand_marks, id_decisions
 from autograde.records.assignment import Item
 from autograde.records.id_decisions import IdDecision
 from autograde.records.submissions import submissions
 from dtlesson.ids import plain_id
 
-FORMAT_LINE = re.compile(rb"""^((?:\xef\xbb\xbf)?format\s*=\s*)["']?1\b["']?""", re.MULTILINE)
-FEEDBACK_STEPS = re.compile(  # format 1's, which let mark schemes and tracebacks through
-    rb'GetGrades",(\s+)(?="nbgrader.preprocessors.ClearHiddenTests",\s+"nbconvert)'
-)
-OLD_PACKAGE = b"autograde.build."  # which format 1's nbgrader_config.py names
-MORE_STEPS = (
-    rb'\g<0>"nbgrader.preprocessors.ClearMarkScheme",\1'
-    rb'"autograde.publish.stock_feedback.ClearTracebacks",\1'
-)
+
+def gradebook_is_outdated(course: Course) -> bool:
+    if not course.gradebook.exists():
+        return False
+    with database.transaction(course) as db:
+        columns = [row["name"] for row in db.execute("PRAGMA table_info(dtcourse_result)")]
+    return "recheck" in columns
 
 
-def migrate(course: Course) -> Path | None:
-    """Gives the folder of the backup, if anything had to be changed."""
-    if not _outdated(course):
-        return None
-    with course.lock():
-        if not (outdated := _outdated(course)):
-            return None
-        settings = course.root / "course.toml"
-        backup = _backed_up(course, [*outdated, settings])
-        if course.gradebook in outdated:
-            _migrate_gradebook(course)
-        if id_decisions.path(course) in outdated:
-            _migrate_id_decisions(course)
-        if (config := course.root / "nbgrader_config.py") in outdated:
-            steps = FEEDBACK_STEPS.sub(MORE_STEPS, config.read_bytes())
-            write_whole(config, steps.replace(OLD_PACKAGE, b"autograde.publish."))
-        if settings.exists():  # so that an earlier release stops, rather than misreads
-            write_whole(settings, FORMAT_LINE.sub(rb"\g<1>%d" % FORMAT, settings.read_bytes()))
-    return backup
+def id_decisions_are_outdated(course: Course) -> bool:
+    """Format 1 kept them as a JSON object. Now they are a list."""
+    path = id_decisions.path(course)
+    return path.exists() and bool(re.fullmatch(rb"(?s)\{.*\n\}\s*", path.read_bytes()))
 
 
-def _outdated(course: Course) -> list[Path]:
-    found = []
-    if course.gradebook.exists():
-        with database.transaction(course) as db:
-            columns = [row["name"] for row in db.execute("PRAGMA table_info(dtcourse_result)")]
-        if "recheck" in columns:
-            found.append(course.gradebook)
-    decisions = id_decisions.path(course)
-    if decisions.exists() and re.fullmatch(rb"(?s)\{.*\n\}\s*", decisions.read_bytes()):
-        found.append(decisions)
-    config = course.root / "nbgrader_config.py"
-    if config.exists() and OLD_PACKAGE in config.read_bytes():
-        found.append(config)
-    return found
-
-
-def _backed_up(course: Course, paths: list[Path]) -> Path:
-    (course.root / "backups").mkdir(exist_ok=True)
-    folder = Path(tempfile.mkdtemp(prefix="format-1-", dir=course.root / "backups"))
-    for path in filter(Path.exists, paths):
-        shutil.copy2(path, folder)
-    return folder
-
-
-def _migrate_gradebook(course: Course) -> None:
+def migrate_gradebook(course: Course) -> None:
     levels = {level: assignment.items(course, level) for level in assignment.in_gradebook(course)}
     with database.transaction(course, writing=True) as db:
         rows = db.execute("SELECT * FROM dtcourse_result").fetchall()
@@ -85,7 +36,8 @@ def _migrate_gradebook(course: Course) -> None:
         database.make_our_tables(db)
         for row in rows:
             kept = [row[column] for column in ("level", "student", "stamp", "digest", "key")]
-            new = [*kept, "0.1.0", row["setup"], json.dumps(_typed(json.loads(row["result"])))]
+            result = _typed(json.loads(row["result"]))
+            new = [*kept, "0.1.0", row["setup"], json.dumps(result)]
             db.execute("INSERT INTO dtcourse_result VALUES (?,?,?,?,?,?,?,?)", new)
         for level, items in levels.items():
             results = {row["student"]: row for row in rows if row["level"] == level}
@@ -147,7 +99,7 @@ def _take_in_sheet_rows(db: Connection, course: Course, level: str) -> None:
             db.execute("INSERT INTO dtcourse_sheet_row VALUES (?, ?, ?, ?, ?)", row)
 
 
-def _migrate_id_decisions(course: Course) -> None:
+def migrate_id_decisions(course: Course) -> None:
     """Format 1 named no level. It asked only once, so take the first on which the ID was typed."""
     first: dict[tuple[str, str], str] = {}
     for level in assignment.in_gradebook(course):

@@ -1,4 +1,4 @@
-"""Choice questions on taming a tree: pruning, and oblivious and random trees."""
+"""Choice questions on pruning, and on oblivious and random trees."""
 
 from functools import partial
 

@@ -1,0 +1,1 @@
+"""Taking a later version of our lessons into a course, and taking that back."""

@@ -1,0 +1,154 @@
+"""Releasing and marking the merged levels in the scratch copy."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from autograde.course import Course
+from autograde.exercises.level import load
+from autograde.marking import whole_class
+from autograde.model.errors import CourseError
+from autograde.model.marks import Mark, Result
+from autograde.model.names import Status
+from autograde.publish.freshness import release_if_edited
+from autograde.publish.release import release
+from autograde.publish.upgrade.base import Files
+from autograde.publish.upgrade.merging import changed, folder_of
+from autograde.publish.upgrade.scratch import Scratch
+from autograde.records import assignment, bank, gradebook
+
+
+@dataclass
+class Trial:
+    """What would follow from the change."""
+
+    released: list[str] = field(default_factory=list)  # the released levels that it touches
+    moved: list[list[str]] = field(default_factory=list)  # level, student, was, now, why
+    notes: list[str] = field(default_factory=list)
+
+
+def try_out(scratch: Scratch, before: Files, after: Files, sandbox: bool) -> Trial:
+    """Raises if a level that works now would stop working."""
+    scratch.use(after)
+    edits = changed(before, after)
+    levels = [level for level in scratch.levels if _is_touched(scratch, level, edits)]
+    released = assignment.released(scratch.original)
+    trial = Trial(released=[level for level in levels if level in released])
+    handed_in = [level for level in trial.released if scratch.submitters(level)]
+    scratch.use(before)
+    marks = {level: _marks_before(scratch, level, sandbox) for level in handed_in}
+    for level in levels:
+        if level in released:
+            scratch.use(after)
+            _release_with_same_numbers(scratch, level)
+        else:
+            trial.notes += _release_first_time(scratch, level, before, after)
+    scratch.use(after)
+    for level in handed_in:
+        trial.moved += _moves(level, marks[level], _graded(scratch, level, sandbox))
+    return trial
+
+
+def _is_touched(scratch: Scratch, level: str, edits: list[str]) -> bool:
+    if not scratch.has_lesson(level):
+        return False
+    try:
+        modules = load(scratch, level).modules
+    except CourseError:
+        return True
+    for name in edits:
+        is_imported = scratch.root / "solutions" / name in modules
+        is_data = not name.endswith((".py", "/lesson.md"))  # which any level may read
+        if folder_of(name) == level or is_imported or is_data:
+            return True
+    return False
+
+
+def _release_with_same_numbers(scratch: Scratch, level: str) -> None:
+    before = _numbers(scratch.original, level)
+    _release(scratch, level)
+    after = _numbers(scratch, level)
+    for exercise in before.keys() & after.keys():
+        if before[exercise] != after[exercise]:
+            raise CourseError(f"{level} is released, and {exercise} would get other numbers.")
+
+
+def _numbers(course: Course, level: str) -> dict[str, list]:
+    entries = bank.entries(course, level).items()
+    return {
+        name: [variant["numbers"] for variant in entry["variants"]]
+        for name, entry in entries
+        if entry["variants"]
+    }
+
+
+def _release_first_time(scratch: Scratch, level: str, before: Files, after: Files) -> list[str]:
+    """A level that the instructor is still writing must not stop the upgrade."""
+    scratch.use(after)
+    try:
+        _release(scratch, level)
+    except CourseError as error:
+        scratch.use(before)
+        if not scratch.has_lesson(level) or _releases(scratch, level):
+            raise
+        return [f"With or without this change, {scratch.as_original(error)}"]
+    return []
+
+
+def _release(scratch: Scratch, level: str) -> None:
+    try:
+        release(scratch, level)
+    except CourseError as error:
+        raise CourseError(f"{level} does not release: {error}") from error
+
+
+def _releases(scratch: Scratch, level: str) -> bool:
+    try:
+        release(scratch, level)
+    except CourseError:
+        return False
+    return True
+
+
+def _marks_before(scratch: Scratch, level: str, sandbox: bool) -> list[Result]:
+    """The stored marks. Work that `grade` has not yet seen is first marked by the present key."""
+    results = gradebook.results(scratch.original, level)
+    if any(result.status == Status.UNGRADED for result in results):
+        with suppress(CourseError):  # the change may be what mends the level
+            release_if_edited(scratch, level)
+            return _graded(scratch, level, sandbox)
+    return results
+
+
+def _graded(scratch: Scratch, level: str, sandbox: bool) -> list[Result]:
+    whole_class.grade(scratch, level, sandbox=sandbox)
+    return gradebook.results(scratch, level)
+
+
+def _moves(level: str, before: list[Result], after: list[Result]) -> list[list[str]]:
+    earlier = {result.student: result for result in before}
+    rows = []
+    for new in after:
+        old = earlier.get(new.student)
+        if old and (why := _changes(old, new)):
+            rows.append([level, new.student, _points(old.score), _points(new.score), why])
+    return rows
+
+
+def _changes(old: Result, new: Result) -> str:
+    changes = []
+    for name in new.marks | old.marks:
+        was = _shown(old.marks.get(name))
+        now = _shown(new.marks.get(name))
+        if was != now:
+            changes.append(f"{name} {was} → {now}")
+    return "; ".join(changes)
+
+
+def _shown(mark: Mark | None) -> str:
+    if mark and mark.pending:
+        return "pending"
+    return _points(mark.score if mark else None)
+
+
+def _points(score: float | None) -> str:
+    return "none" if score is None else f"{score:g}"

@@ -1,0 +1,36 @@
+"""Taking settings out of the text of `course.toml`, while its comments and layout stay."""
+
+import codecs
+import tomllib
+from collections.abc import Collection, Iterator
+from typing import Any
+
+
+def without(text: bytes, unwanted: Collection[str]) -> bytes:
+    """Less these top-level settings. Of a table, the heading stays for the next entry."""
+    body = text.removeprefix(codecs.BOM_UTF8)
+    kept = [text.removesuffix(body)]
+    table = ""
+    for statement, parsed in _statements(body):
+        name = next(iter(parsed), "")  # a comment or a blank line has none
+        is_heading = statement.lstrip().startswith(b"[")
+        if is_heading:
+            table = name
+        stays_anyway = not name or (is_heading and not parsed[name])
+        if stays_anyway or (table or name) not in unwanted:
+            kept.append(statement)
+    return b"".join(kept)
+
+
+def _statements(text: bytes) -> Iterator[tuple[bytes, dict[str, Any]]]:
+    """A statement runs on until it parses, as a list over several lines does."""
+    statement = b""
+    for line in text.splitlines(keepends=True):
+        statement += line
+        try:
+            parsed = tomllib.loads(statement.decode())
+        except ValueError:
+            continue
+        yield statement, parsed
+        statement = b""
+    yield statement, {}  # what never parsed is kept, for the usual message about it
