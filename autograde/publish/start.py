@@ -41,20 +41,13 @@ def create_from(root: Path, old: Course, roster: Path | None = None) -> list[str
     contents = _inherited(old)
     contents[SETTINGS] = settings_file.without(contents[SETTINGS], OF_ONE_TERM)
     _check_settings(old, contents[SETTINGS])
-    notes = [
-        f"The edits and settings of {old.root} were kept. Set this term's dates in {SETTINGS}."
-    ]
-    if _names_its_own_folders(old):
-        contents[CONFIG] = _new_config(root)
-        notes.append(f"The old {CONFIG} says where its folders are, so this course has a new one.")
-    elif CONFIG in contents:
-        contents[CONFIG] = COURSE_ID.sub(rb'\1"%s"' % _course_id(root).encode(), contents[CONFIG])
-    else:
-        contents[CONFIG] = _new_config(root)
+    contents[CONFIG] = _moved_config(root, old, contents.get(CONFIG))
     base = bases.load(old)
     # What was held back from a released level is on offer again.
     base = Base(base.version, bases.digest_of(base.files), base.files)
-    return [_make(root, contents, base, roster, secret=None), *notes]
+    enrolled = _make(root, contents, base, roster, secret=None)
+    kept = f"The edits and settings of {old.root} were kept. Set this term's dates in {SETTINGS}."
+    return [enrolled, kept, *bases.conflict_lines(Course(root))]
 
 
 def _make(
@@ -132,12 +125,20 @@ def _own_source(old: Course) -> Contents:
     return own
 
 
-def _names_its_own_folders(old: Course) -> bool:
-    """With a copy of such a config, the new course could share the old one's gradebook or work."""
+def _moved_config(root: Path, old: Course, config: bytes | None) -> bytes:
+    """A path in the old config could make the new course share the old gradebook or submissions."""
+    if config is None:
+        return _new_config(root)
+    config = COURSE_ID.sub(rb'\1"%s"' % _course_id(root).encode(), config)
     settings = old.nbgrader.get("CourseDirectory", {})
-    moves_a_part = any(name == "db_url" or name.endswith("_directory") for name in settings)
-    has_fixed_root = "root" in settings and b"__file__" not in (old.root / CONFIG).read_bytes()
-    return moves_a_part or has_fixed_root
+    places = [name for name in settings if name == "db_url" or name.endswith("_directory")]
+    if "root" in settings and b"__file__" not in config:
+        places.append("root")
+    if places:
+        config += b"\n# This course keeps all its files in its own folder.\n"
+    for name in places:
+        config += f'del c.CourseDirectory["{name}"]\n'.encode()
+    return config
 
 
 def _is_inside(name: str) -> bool:

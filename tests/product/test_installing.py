@@ -110,10 +110,14 @@ def test_from_a_git_url(clone, home):
 PRYING = """
 from contextlib import closing
 from pathlib import Path
-import autograde, solutions, pandas
+from importlib.util import find_spec
+import autograde, pandas
+from autograde.publish.upgrade.base import FORMAT_1, SHIPPED
 from autograde.model.limits import Limits
 from autograde.sandbox.worker import Worker
-steps = [{"run": f"open({m.__file__!r}).close()", "keep_going": False} for m in (pandas, autograde, solutions)]
+assert find_spec("solutions") is None
+files = [pandas.__file__, autograde.__file__, str(SHIPPED / "mistakes.py"), str(FORMAT_1)]
+steps = [{"run": f"open({file!r}).close()", "keep_going": False} for file in files]
 with closing(Worker(Limits(), confined=True)) as worker:
     print([[output["ename"] for output in cell] for cell in worker.run([steps], {})[0].saw.values()])
 """
@@ -123,7 +127,7 @@ def test_from_a_wheel_whose_solutions_stay_out_of_reach(clone, home):
     scripts = environment_with(home, built(clone, "wheel"))
     check_demo(scripts, home, LEVELS)
     said = run(scripts / "python", "-c", PRYING, cwd=home)
-    assert said.strip() == "[[], ['PermissionError'], ['PermissionError']]"
+    assert said.strip() == "[[], ['PermissionError'], ['PermissionError'], ['PermissionError']]"
 
 
 @needs_conda

@@ -6,10 +6,14 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from notebook_edits import LEVEL, lost, stock
+from notebook_edits import LEVEL, edit, lost, stock
+from small_course import everything
 
 from autograde.course import Course
+from autograde.publish.upgrade import base
 from autograde.records import bank, gradebook
+from autograde.records.migrations import migrate
+from autograde.records.migrations.texts import migrated
 from autograde.simulation import Simulator
 
 HERE = Path(__file__).parent
@@ -89,6 +93,106 @@ def test_a_file_restored_from_before_the_migration_is_migrated_again(midterm, dt
     for path, data in old.items():
         path.write_bytes(data)
         assert_same_exports(midterm, dtcourse)
+
+
+def test_its_solutions_are_rewritten_with_a_backup_and_again_when_restored(midterm, dtcourse):
+    folder = midterm.root / "solutions"
+    old = base.read(folder)
+    backup = migrate(midterm)
+    new = base.read(folder)
+    assert base.read(backup / "solutions") == {n: old[n] for n in old if old[n] != new[n]} != {}
+    assert new[f"{LEVEL}/exercises.py"] == old[f"{LEVEL}/exercises.py"]
+    assert "title" not in (midterm.root / "course.toml").read_text()
+    assert "solutions/ was edited" not in dtcourse(midterm, "status").output
+    assert migrate(midterm) is None
+    for name, data in old.items():
+        (folder / name).write_bytes(data)
+    assert_same_exports(midterm, dtcourse)
+    assert base.read(folder) == new
+
+
+def test_an_edit_that_was_never_graded_still_counts_after_the_migration(midterm, dtcourse):
+    edit(midterm.root / "solutions" / LEVEL / "exercises.py", "wins / tickets)", "wins / 99)")
+    assert "not graded" in dtcourse(midterm, "export", LEVEL, fails=True).output
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        (
+            "a.py",
+            "from dtlib.measures import (\r\n    gini as g,  # (mine)\r\n    cross_count,\r\n)\r\n",
+            "# (mine)\r\nfrom dtlib import gini as g\r\nfrom dtlib.measures import cross_count\r\n",
+        ),
+        (
+            "a.py",
+            "def f():\n    from dtlib.counts import bits as h  # why\n    return h",
+            "def f():\n    from dtlib import entropy_of_counts  # why\n\n    def h(counts):\n"
+            "        return entropy_of_counts(counts) if any(counts) else 0.0\n\n    return h",
+        ),
+        ("a.py", "import dtlib.nested\ndtlib.nested.predict", "import dtlib\ndtlib.predict"),
+        ("a.py", "['dtlib.routing.route']", "['dtlib.predict']"),
+        ("7/lesson.md", "from dtlib.learners import grow\n", "from dtlib import grow\n"),
+        ("7/files/a.py", "from dtlesson.values import same", "from dtlesson.values import same"),
+    ],
+)
+def test_an_instructors_own_use_of_internal_names_is_rewritten_once(name, old, new):
+    assert migrated(f"solutions/{name}", old.encode()) == new.encode()
+    assert migrated(f"solutions/{name}", new.encode()) == new.encode()
+
+
+def test_an_upgrade_brings_the_projects_fix_and_keeps_edits_numbers_and_marks(
+    midterm, dtcourse, graded
+):
+    project = "6-project"
+    edit(
+        midterm.root / "solutions" / project / "lesson.md",
+        "{{ finish }}",
+        "Due in week 9.\n\n{{ finish }}",
+    )
+    dtcourse(midterm, "release", project)
+    notebook = midterm.folder("release", project, f"{project}.ipynb")
+    assert "follows_id" not in notebook.read_text()
+    simulator = Simulator(midterm, project)
+    simulator.hand_in("13", simulator.notebook("mquill"))
+    frozen = {level: bank.load(midterm, level)["frozen"] for level in (LEVEL, project)}
+    assert base.has_news(midterm)
+
+    said = dtcourse(midterm, "upgrade").output
+    assert "No mark would move" in said and "conflict" not in said
+    assert not base.has_news(midterm)
+    ours = base.shipped()
+    theirs = base.read(midterm.root / "solutions")
+    assert ours.keys() == theirs.keys()
+    edited = {name for name in ours if ours[name] != theirs[name]}
+    assert edited == {f"{LEVEL}/exercises.py", f"{LEVEL}/lesson.md", f"{project}/lesson.md"}
+
+    with_old_notebook = graded(midterm, project)["13"]
+    assert with_old_notebook["score"] > 0 and not lost(with_old_notebook)
+    assert "follows_id" in notebook.read_text() and "Due in week 9." in notebook.read_text()
+    dtcourse(midterm, "grade", "1-recognition")
+    assert graded(midterm)["15"]["exercises"]["code-entropy"]["mistake"] == "ready-made"
+    assert_same_exports(midterm, dtcourse)
+    assert "Thursday lab" in midterm.folder("release", LEVEL, f"{LEVEL}.ipynb").read_text()
+    assert {level: bank.load(midterm, level)["frozen"] for level in frozen} == frozen
+
+
+def test_next_year_has_its_edits_and_settings_but_nothing_of_its_term(midterm, dtcourse, tmp_path):
+    before = everything(midterm)
+    new = Course(tmp_path / "next year")
+    assert "dtcourse upgrade" in dtcourse(".", "init", new.root, "--from", midterm.root).output
+    assert everything(midterm) == before
+    parts = sorted(path.name for path in new.root.iterdir())
+    assert parts == ["course.toml", "nbgrader_config.py", "secret.txt", "solutions", "source"]
+    assert [path.name for path in new.folder("source").iterdir()] == ["lab"]
+    assert migrate(new) is None
+    assert new.directory_setting("course_id", "") == "next-year"
+    assert not new.settings.due
+    assert (new.settings.late.flat_percent, new.settings.limits.timeout) == (10, 12)
+    assert "# A date without a time" in (new.root / "course.toml").read_text()
+    dtcourse(new, "release", LEVEL)
+    numbers = [bank.load(course, LEVEL)["frozen"]["number-surprise"] for course in (new, midterm)]
+    assert numbers[0] != numbers[1]
 
 
 @pytest.mark.slow
