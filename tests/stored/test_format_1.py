@@ -154,7 +154,7 @@ def test_an_upgrade_brings_the_projects_fix_and_keeps_edits_numbers_and_marks(
     notebook = midterm.folder("release", project, f"{project}.ipynb")
     assert "follows_id" not in notebook.read_text()
     simulator = Simulator(midterm, project)
-    simulator.hand_in("13", simulator.notebook("mquill"))
+    simulator.hand_in("11", simulator.notebook("mquill"))
     frozen = {level: bank.load(midterm, level)["frozen"] for level in (LEVEL, project)}
     assert base.has_news(midterm)
 
@@ -167,7 +167,7 @@ def test_an_upgrade_brings_the_projects_fix_and_keeps_edits_numbers_and_marks(
     edited = {name for name in ours if ours[name] != theirs[name]}
     assert edited == {f"{LEVEL}/exercises.py", f"{LEVEL}/lesson.md", f"{project}/lesson.md"}
 
-    with_old_notebook = graded(midterm, project)["13"]
+    with_old_notebook = graded(midterm, project)["11"]
     assert with_old_notebook["score"] > 0 and not lost(with_old_notebook)
     assert "follows_id" in notebook.read_text() and "Due in week 9." in notebook.read_text()
     dtcourse(midterm, "grade", "1-recognition")

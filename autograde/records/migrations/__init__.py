@@ -21,18 +21,24 @@ def migrate(course: Course) -> Path | None:
     if not _outdated(course):
         return None
     with course.lock():
-        if not (outdated := _outdated(course)):
-            return None
-        backup = _backed_up(course, outdated)
-        if course.gradebook in outdated:
-            marks.migrate_gradebook(course)
-            digests.carry_over(course)
-        if id_decisions.path(course) in outdated:
-            marks.migrate_id_decisions(course)
-        if rewritten := _rewritten_solutions(course):
-            with digests.following(course):
-                _write(rewritten)
-        _write(_rewritten_settings(course))
+        backup = _migrate(course)
+    vars(course).pop("nbgrader", None)  # it was cached before, and names the old modules
+    return backup
+
+
+def _migrate(course: Course) -> Path | None:
+    if not (outdated := _outdated(course)):
+        return None  # another command was quicker
+    backup = _backed_up(course, outdated)
+    if course.gradebook in outdated:
+        marks.migrate_gradebook(course)
+        digests.carry_over(course)
+    if id_decisions.path(course) in outdated:
+        marks.migrate_id_decisions(course)
+    if rewritten := _rewritten_solutions(course):
+        with digests.following(course):
+            _write(rewritten)
+    _write(_rewritten_settings(course))
     return backup
 
 
