@@ -1,6 +1,7 @@
 """A course that an earlier release stored opens whole."""
 
 import json
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -170,6 +171,7 @@ def test_an_upgrade_brings_the_projects_fix_and_keeps_edits_numbers_and_marks(
     with_old_notebook = graded(midterm, project)["11"]
     assert with_old_notebook["score"] > 0 and not lost(with_old_notebook)
     assert "follows_id" in notebook.read_text() and "Due in week 9." in notebook.read_text()
+    shutil.rmtree(midterm.folder("submitted", "11", project))  # the stored total has no project
     dtcourse(midterm, "grade", "1-recognition")
     assert graded(midterm)["15"]["exercises"]["code-entropy"]["mistake"] == "ready-made"
     assert_same_exports(midterm, dtcourse)
