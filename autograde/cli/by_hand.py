@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from autograde.cli.display import say
-from autograde.cli.group import FILE, level_argument, main
+from autograde.cli.group import FILE, level_argument, main, refresh
 from autograde.course import Course
 from autograde.model.advice import command
 
@@ -47,11 +47,7 @@ def marks(course: Course, level: str, files: tuple[Path]) -> None:
 def override(course: Course, **what: str) -> None:
     """Set one MARK by hand; `auto` gives back the automatic one."""
     from autograde.marking.by_hand import reading
-    from autograde.publish.refresh import release_if_edited
-    from autograde.records import assignment
 
     with course.lock():
-        if what["level"] in assignment.released(course):  # the mark is out of today's points
-            for note in release_if_edited(course, what["level"]):
-                say(note)
+        refresh(course, what["level"])  # the mark is out of today's points
         say(reading.override(course, **what))

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from autograde.cli.display import printable
+from autograde.cli.display import printable, say
 from autograde.course import Course
 from autograde.model.errors import CourseError
 
@@ -42,10 +42,10 @@ class Command(click.Command):
 def _open(course: Course) -> None:
     from autograde.records.migrations import migrate
 
-    course.check()
     if backup := migrate(course):
         note = "This course was stored by an earlier dtcourse, and is now in today's format."
         click.echo(f"{note} The files as they were: {backup}", err=True)
+    course.check()
 
 
 class Commands(click.Group):
@@ -101,6 +101,15 @@ def main(ctx: click.Context, course: Path) -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(50_000)  # or a tenth of a quick command goes on looking for cycles
     ctx.obj = Course(course.resolve())
+
+
+def refresh(course: Course, level: str) -> None:
+    """Bring a released level in step with its source, and say so."""
+    from autograde.publish.refresh import release_if_edited
+    from autograde.records import assignment
+
+    if level in assignment.released(course) and (notes := release_if_edited(course, level)):
+        say(*notes)
 
 
 level_argument = click.argument("level", callback=lambda ctx, _, name: name and ctx.obj.level(name))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from autograde.cli.display import progress_bar, say, show_table
-from autograde.cli.group import FOLDER, level_argument, main
+from autograde.cli.group import FOLDER, level_argument, main, refresh
 from autograde.course import Course
 
 if TYPE_CHECKING:
@@ -32,14 +32,11 @@ def grade(course: Course, level: str, timeout: float | None, no_sandbox: bool) -
 
 def _grade(course: Course, level: str, timeout: float | None, sandbox: bool) -> None:
     from autograde.marking import whole_class
-    from autograde.publish.refresh import release_if_edited
-    from autograde.records import assignment
 
     whole_class.require_confinement(sandbox)  # before the release changes anything
     with course.lock(), progress_bar(f"Grading {level}") as progress:
-        notes = release_if_edited(course, level) if level in assignment.released(course) else []
+        refresh(course, level)
         run = whole_class.grade(course, level, timeout, sandbox, progress)
-    run.notes[:0] = notes
     _show_run(level, run)
 
 
@@ -74,7 +71,11 @@ def _id_command(name: str, accepted: bool, summary: str) -> None:
     ) -> None:
         from autograde.marking import whole_class
 
-        run = whole_class.decide_ids(course, level, students, everyone, accepted, not no_sandbox)
+        sandbox = not no_sandbox
+        whole_class.require_confinement(sandbox)
+        with course.lock():
+            refresh(course, level)
+            run = whole_class.decide_ids(course, level, students, everyone, accepted, sandbox)
         _show_run(level, run)
 
 

@@ -13,11 +13,14 @@ from autograde.course import Course, write_whole
 @click.pass_obj
 def status(course: Course) -> None:
     """Say where each level stands and what to do next."""
+    from autograde.publish.upgrade.base import notices
     from autograde.reports.status import of_level
 
     for level in course.levels or [course.level("")]:
         summary, step = of_level(course, level)
         say(f"{level}: {summary}", f"    next: {step}")
+    for notice in notices(course):
+        say(notice)
 
 
 @main.command()

@@ -38,7 +38,6 @@ class Settings(Struct, frozen=True):
     """The dictionaries are by level. A date without an offset is on the course's clock."""
 
     format: Literal[1, 2] = 1
-    title: str = ""
     timezone: tzinfo | None = None
     due: dict[str, datetime] = {}
     late: Late = Late()
@@ -56,7 +55,6 @@ A_DATE = "a date with one meaning, such as 2026-03-04 23:59:00"
 A_QUANTITY = "a number from 0 up, without quotes"
 WANTED = {  # by setting, or by the table that it is in
     "format": f"{FORMAT}",
-    "title": "text in quotes",
     "timezone": 'a zone such as "Europe/London"',
     "due": A_DATE,
     "late": A_QUANTITY,

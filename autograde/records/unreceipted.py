@@ -22,7 +22,9 @@ def key_digest(course: Course, level: str) -> str:
     cells = assignment.source_cells(course, level)
     if course.has_lesson(level):
         locked = [name for name in cells.get(level, {}) if name.startswith(LOCKED_PREFIX)]
-        return digest([_solutions(course, level, "*.py"), locked, assignment.maxima(course, level)])
+        return digest(
+            [solutions_digest(course, level, "*.py"), locked, assignment.maxima(course, level)]
+        )
     parts: list = [digest_of(source_files(course, level)), cells]
     if edited := edited_notebooks(course, level):
         parts.append(edited)
@@ -30,7 +32,7 @@ def key_digest(course: Course, level: str) -> str:
 
 
 def solutions_were_edited(course: Course, level: str, bank: Bank | None) -> bool:
-    return not bank or bank.get("source") != _solutions(course, level, "*")
+    return not bank or bank.get("source") != solutions_digest(course, level, "*")
 
 
 def generated_notebook_is_intact(course: Course, level: str, bank: Bank | None) -> bool:
@@ -73,7 +75,7 @@ def _is_as_recorded(cell: Cell, text: str, points: float | None) -> bool:
     return worth == points and (cell.text == text or not comparable)
 
 
-def _solutions(course: Course, level: str, pattern: str) -> str:
+def solutions_digest(course: Course, level: str, pattern: str) -> str:
     """A digest of the files of `solutions` that are not in another level's folder."""
     root = course.root / "solutions"
     others = {path.parent.name for path in root.glob("*/lesson.md")} - {level}
