@@ -4,9 +4,6 @@ import json
 import re
 from dataclasses import replace
 
-from nbformat import from_dict
-from nbgrader.utils import determine_grade
-
 from autograde.course import Course
 from autograde.intake.repair.handin import HandIn
 from autograde.intake.repair.notebooks import Cell, as_notebook
@@ -105,13 +102,37 @@ def _score(cell: Cell, slot: Slot) -> Mark:
         return Mark(0.0, points, message=NO_ANSWER)
     if cell.role != Role.TEST:
         return unmarked(points)
-    try:
-        score, _ = determine_grade(from_dict(slot.cell | {"outputs": cell.outputs}))
-    except (ValueError, KeyError):
+    score = score_of_test(cell.outputs, points)
+    if score is None:
         why = "The test gave more than its points, or an empty result."
         return unmarked(points, Cause.BAD_TEST, why)
     message = _why_marks_were_lost(cell, slot, score) if score < points else ""
-    return Mark(float(score), points, message=message)
+    return Mark(score, points, message=message)
+
+
+def score_of_test(outputs: list[dict], points: float) -> float | None:
+    """By nbgrader's rule, the first output that decides. None where nbgrader would fail.
+
+    Importing nbgrader for this takes as long as marking a hundred students.
+    """
+    for output in outputs:
+        if output["output_type"] == "error" or output.get("name") == "stderr":
+            return 0.0
+        if output["output_type"] == "execute_result":
+            return _partial_credit(output["data"].get("text/plain"), points)
+    return points
+
+
+def _partial_credit(result: str | None, points: float) -> float | None:
+    if not result:
+        return None
+    try:
+        number = float(result)
+    except ValueError:
+        return points
+    if number > points:
+        return None
+    return number if number >= 0 else points
 
 
 def _why_marks_were_lost(test: Cell, slot: Slot, score: float) -> str:

@@ -37,7 +37,7 @@ def migrate_gradebook(course: Course) -> None:
         for row in rows:
             kept = [row[column] for column in ("level", "student", "stamp", "digest", "key")]
             result = _typed(json.loads(row["result"]))
-            new = [*kept, "0.1.0", row["setup"], json.dumps(result)]
+            new = [*kept, "0.1.0", row["setup"], gradebook.as_json(result)]
             db.execute("INSERT INTO dtcourse_result VALUES (?,?,?,?,?,?,?,?)", new)
         for level, items in levels.items():
             results = {row["student"]: row for row in rows if row["level"] == level}

@@ -109,6 +109,7 @@ class Probe:
         self.shell.become_kernel(step["students_files"])
         if not cuts_of(step):
             for name, text in step["kernel"].items():
+                Path(name).unlink(missing_ok=True)  # ext4 flushes a file that is written over
                 Path(name).write_text(text, "utf-8")
 
     def run_cell(self, step: RunStep) -> None:
