@@ -54,7 +54,8 @@ def numeric_table(n_rows: int, n_columns: int = 10) -> tuple[pd.DataFrame, np.nd
 
 def measure_races(n_rows: int) -> Iterator[Race]:
     table = nominal_table(n_rows)
-    x, y = table["x0"], table["y"]
+    x = table["x0"]
+    y = table["y"]
 
     def bits(labels: pd.Series) -> float:
         return entropy(labels.value_counts(), base=2)
@@ -65,7 +66,8 @@ def measure_races(n_rows: int) -> Iterator[Race]:
     def gain() -> float:
         return mutual_info_score(x, y) / np.log(2)
 
-    counted, mutual = "value_counts + SciPy", "mutual_info_score"
+    counted = "value_counts + SciPy"
+    mutual = "mutual_info_score"
     yield "entropy", counted, partial(dtlib.entropy, y), partial(bits, y)
     yield "gini", "value_counts", partial(dtlib.gini, y), gini
     yield "split_info", counted, partial(dtlib.split_info, table, "x0"), lambda: bits(table["x0"])
@@ -79,8 +81,10 @@ def measure_races(n_rows: int) -> Iterator[Race]:
 
 
 def nominal_races(n_rows: int) -> Iterator[Race]:
-    table, peer = nominal_table(n_rows), DecisionTreeClassifier(criterion="entropy", random_state=0)
-    x, name = table.drop(columns="y"), "get_dummies + scikit-learn"
+    table = nominal_table(n_rows)
+    peer = DecisionTreeClassifier(criterion="entropy", random_state=0)
+    x = table.drop(columns="y")
+    name = "get_dummies + scikit-learn"
     ours = partial(dtlib.grow, table, "y", "id3")
     yield "ID3", name, ours, lambda: peer.fit(pd.get_dummies(x), table["y"])
     yield "ID3 predict", name, partial(ours().predict, x), lambda: peer.predict(pd.get_dummies(x))
@@ -102,7 +106,8 @@ def numeric_races(n_rows: int) -> Iterator[Race]:
 
 def shape_races() -> Iterator[tuple[int, Race]]:
     """Other shapes of table, each grown in full by both sides, with their rows."""
-    (x, quantity), (wide, wide_quantity) = numeric_table(10_000), numeric_table(200, 500)
+    x, quantity = numeric_table(10_000)
+    wide, wide_quantity = numeric_table(200, 500)
     shapes = {
         "deep": (x, quantity > 0),
         "500 columns": (wide, wide_quantity > 0),
@@ -111,7 +116,8 @@ def shape_races() -> Iterator[tuple[int, Race]]:
         "booleans": (x > 0, quantity > 0),
     }
     for shape, (x, y) in shapes.items():
-        ours, peer = TreeClassifier().fit(x, y), DecisionTreeClassifier(random_state=0).fit(x, y)
+        ours = TreeClassifier().fit(x, y)
+        peer = DecisionTreeClassifier(random_state=0).fit(x, y)
         for call, arguments in {"fit": (x, y), "predict_proba": (x,)}.items():
             jobs = [partial(getattr(model, call), *arguments) for model in (ours, peer)]
             yield len(x), (f"TreeClassifier {call}, {shape}", "scikit-learn", *jobs)
@@ -120,9 +126,14 @@ def shape_races() -> Iterator[tuple[int, Race]]:
 def call_races(n_rows: int) -> Iterator[Race]:
     """The other calls that have a peer, on a tree grown in full."""
     x, quantity = numeric_table(n_rows)
-    table, nominal = x.assign(y=(y := quantity > 0)), nominal_table(n_rows)
-    tree, peer = dtlib.grow(table, "y", "cart"), DecisionTreeClassifier(random_state=0).fit(x, y)
-    stump, row, names = DecisionTreeClassifier(criterion="entropy", max_depth=1), x[:1], list(x)
+    y = quantity > 0
+    table = x.assign(y=y)
+    nominal = nominal_table(n_rows)
+    tree = dtlib.grow(table, "y", "cart")
+    peer = DecisionTreeClassifier(random_state=0).fit(x, y)
+    stump = DecisionTreeClassifier(criterion="entropy", max_depth=1)
+    row = x[:1]
+    names = list(x)
 
     def best_attribute() -> str:
         return max(names, key=lambda name: mutual_info_score(nominal[name], nominal["y"]))
@@ -138,7 +149,9 @@ def call_races(n_rows: int) -> Iterator[Race]:
 
 def best_times(*jobs: Job) -> list[float]:
     """Run the jobs in turn, three times at least and for about 0.3 seconds."""
-    best, rounds, began = [float("inf")] * len(jobs), 0, process_time()
+    best = [float("inf")] * len(jobs)
+    rounds = 0
+    began = process_time()
     while rounds < 3 or process_time() - began < 0.3:
         for i, job in enumerate(jobs):
             start = process_time()
@@ -153,7 +166,8 @@ def j48_seconds(table: pd.DataFrame) -> float | None:
     if not (WEKA.exists() and shutil.which("java")):
         return None
     with tempfile.TemporaryDirectory() as folder:
-        table.to_csv(path := Path(folder) / "table.csv", index=False, na_rep="?")
+        path = Path(folder) / "table.csv"
+        table.to_csv(path, index=False, na_rep="?")
         command = ["java", "-cp", WEKA, "weka.classifiers.trees.J48", "-no-cv", "-t", path]
         report = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
     return float(re.findall(r"build model: ([\d.]+)", report)[0])
@@ -188,10 +202,12 @@ def main() -> None:
     times = {(task, n): rest for n in SIZES for task, *rest in results(n)}
     for task in dict.fromkeys(task for task, _ in times):
         for n in SIZES:
-            (peer, ours, theirs), tenth = times[task, n], times.get((task, n // 10))
-            print(
-                line(task, f"{n:,}", ours, peer, theirs, f"{ours / tenth[1]:.1f}" if tenth else "")
-            )
+            peer, ours, theirs = times[task, n]
+            growth = ""
+            if (task, n // 10) in times:
+                _, on_a_tenth, _ = times[task, n // 10]
+                growth = f"{ours / on_a_tenth:.1f}"
+            print(line(task, f"{n:,}", ours, peer, theirs, growth))
     calls = [(n, race) for n in (14, 10_000) for race in call_races(n)]
     for n, (task, peer, *jobs) in [*calls, *shape_races()]:
         ours, theirs = best_times(*jobs)

@@ -4,12 +4,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from traceback import walk_tb
-from types import CodeType, FunctionType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from dtlesson.values import pack
 
-OUR_ERRORS = ("ReadyMade", "Stopped")  # a student's exception of such a name must not pass for one
+# Outcomes that only we may report. A student's exception of such a name is called "Exception".
+OUR_ERRORS = ("ReadyMade", "Stopped")
 
 
 class ReadyMade(RuntimeError):
@@ -23,11 +24,7 @@ def call_each(
     originals: dict[FunctionType, CodeType] = {}
     try:
         for arguments in inputs:
-            # Look each time, since the function may import a library as it runs.
-            for function in filter(None, map(loaded, ready_made)):
-                if function not in originals:  # swapping the code catches every alias too
-                    code = originals[function] = function.__code__
-                    function.__code__ = _trap(function.__name__, len(code.co_freevars))
+            _switch_off(ready_made, originals)  # each time, since a call may import a library
             if name in namespace:
                 yield outcome_of(namespace[name], arguments)
             else:
@@ -35,6 +32,15 @@ def call_each(
     finally:
         for function, code in originals.items():
             function.__code__ = code
+
+
+def _switch_off(ready_made: Sequence[str], originals: dict[FunctionType, CodeType]) -> None:
+    """Swap each function's code for a trap, which catches every alias of the function too."""
+    for dotted in ready_made:
+        function = loaded(dotted)
+        if function and function not in originals:
+            originals[function] = function.__code__
+            function.__code__ = _trap(function.__name__, len(function.__code__.co_freevars))
 
 
 def stand_ins(sources: dict[str, str]) -> dict[str, Callable]:
@@ -68,18 +74,28 @@ def loaded(dotted: str) -> FunctionType | None:
 @cache
 def _trap(name: str, free_variables: int) -> CodeType:
     """Code that raises `ReadyMade`. It must close over as much as the code that it replaces."""
-    names = "".join(f"free{n}, " for n in range(free_variables))
-    refuse = f"raise __import__('sys').modules[{__name__!r}].ReadyMade"
+    names = ", ".join(f"free{n}" for n in range(free_variables))
+    source = (
+        f"def outer({names}):\n"
+        f"    def trap(*args, **kwargs):\n"
+        f"        [{names}]\n"
+        f"        raise __import__('sys').modules[{__name__!r}].ReadyMade\n"
+        f"    return trap\n"
+    )
     scope: dict[str, Any] = {}
-    exec(f"def outer({names}):\n def trap(*a, **k): [{names}]; {refuse}\n return trap", scope)
-    return scope["outer"](*range(free_variables)).__code__.replace(co_name=name)
+    exec(source, scope)
+    trap = scope["outer"](*range(free_variables))
+    return trap.__code__.replace(co_name=name)
 
 
 def _called(error: ReadyMade) -> str:
     """The library function that the student called, rather than the inner one that was trapped."""
-    calls = [
-        (str(frame.f_globals.get("__name__")).partition(".")[0], frame.f_code.co_name)
-        for frame, _ in walk_tb(error.__traceback__)
-    ][1:]
-    library = calls[-1][0]
-    return next(f"{library}'s {name}" for at, name in calls if at == library and name != "wrapper")
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)][1:]  # the first is `outcome_of`
+    library = _package(frames[-1])
+    names = [frame.f_code.co_name for frame in frames if _package(frame) == library]
+    outermost = next(name for name in names if name != "wrapper")  # pass over decorators
+    return f"{library}'s {outermost}"
+
+
+def _package(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]

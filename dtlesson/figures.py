@@ -1,4 +1,4 @@
-"""The course's pictures. Each public function shows one, with alt text, and returns nothing."""
+"""The course's pictures. Each comes with alt text."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
@@ -7,23 +7,46 @@ from io import BytesIO
 from itertools import cycle
 from math import ceil
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
 from PIL import Image
 
-from dtlib import Tree, datasets, grow
-from dtlib import counts as exact
-from dtlib.counts import Children, Counts
+from dtlib import (
+    Tree,
+    datasets,
+    entropy_of_counts,
+    gain_of_counts,
+    gini_of_counts,
+    grow,
+    mean_information_of_counts,
+    parent_of,
+    self_information,
+)
+from dtlib.checks import Children, Counts, as_children
 
 # Okabe and Ito's palette. Classes differ in shape too, so colour never has to work alone.
-COLOURS = BLUE, ORANGE, GREEN, PINK, RED = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00"
-LOOKS = [{"color": c, "marker": m, "ls": ""} for c, m in zip(COLOURS, "os^Dv", strict=True)]
-P, SHARE, BITS = np.linspace(0, 1, 401), "p, the share of Yes", "entropy (bits)"
-H = [exact.entropy_of_counts([p, 1 - p]) for p in P]
-Picture = tuple[Figure, str]  # with its alt text
+BLUE = "#0072b2"
+ORANGE = "#e69f00"
+GREEN = "#009e73"
+PINK = "#cc79a7"
+RED = "#d55e00"
+COLOURS = (BLUE, ORANGE, GREEN, PINK, RED)
+LOOKS = [
+    {"color": colour, "marker": marker, "ls": ""}
+    for colour, marker in zip(COLOURS, "os^Dv", strict=True)
+]
+SHARE = "p, the share of Yes"
+BITS = "entropy (bits)"
+P = np.linspace(0, 1, 401)
+H = [entropy_of_counts([p, 1 - p]) for p in P]
+
+
+class Picture(NamedTuple):
+    figure: Figure
+    alt: str
 
 
 def entropy_curve() -> None:
@@ -31,7 +54,7 @@ def entropy_curve() -> None:
     figure, ax = canvas(SHARE, BITS, ylim=(0, 1.15))
     ax.plot(P, H, color=BLUE)
     for p, words, offset in [(0, "all No", 28), (0.5, "half and half", 0), (1, "all Yes", -28)]:
-        point(ax, p, exact.entropy_of_counts([p, 1 - p]), words, (offset, 10), color=BLUE)
+        point(ax, p, entropy_of_counts([p, 1 - p]), words, (offset, 10), color=BLUE)
     show(figure, "Entropy against p: an arch from 0 at p = 0, up to 1 bit at 0.5, down to 0 at 1.")
 
 
@@ -39,7 +62,7 @@ def gini_and_entropy() -> None:
     """Two measures of impurity, on one pair of axes."""
     figure, ax = canvas(SHARE, "impurity", ylim=(0, 1.05))
     ax.plot(P, H, color=BLUE, label="entropy (bits)")
-    ax.plot(P, [exact.gini_of_counts([p, 1 - p]) for p in P], "--", color=RED, label="Gini")
+    ax.plot(P, [gini_of_counts([p, 1 - p]) for p in P], "--", color=RED, label="Gini")
     ax.legend(loc="lower center", frameon=False)
     show(figure, "Two arches, 0 at p = 0 and 1. At p = 0.5 entropy peaks at 1, and Gini at 0.5.")
 
@@ -47,7 +70,7 @@ def gini_and_entropy() -> None:
 def surprise() -> None:
     """Self-information grows without limit as p goes to 0, yet its term in the entropy vanishes."""
     figure, (left, right) = canvas("p, the outcome's probability", "bits", columns=2, width=7.5)
-    bits = np.array([exact.self_information(p) for p in P[1:]])
+    bits = np.array([self_information(p) for p in P[1:]])
     left.plot(P[1:], bits, color=BLUE)
     right.plot(P, [0, *(P[1:] * bits)], color=RED)
     point(right, 0, 0, "0 log 0 = 0", (45, 0), color=RED)
@@ -62,67 +85,87 @@ def chord(children: Children) -> None:
 
 
 def chord_picture(children: Children) -> Picture:
-    rows = [child for child in exact.as_children(children) if any(child)]
+    rows = [child for child in as_children(children) if any(child)]
     if len(rows[0]) != 2:
         raise ValueError(f"The entropy curve is for two classes, but got {rows}.")
     figure, ax = canvas(SHARE, BITS, ylim=(-0.12, 1.15), xlim=(-0.06, 1.06))
     ax.plot(P, H, color="grey")
-    spots = sorted((row[0] / sum(row), exact.entropy_of_counts(row), sum(row)) for row in rows)
-    x, y, sizes = np.array(spots).T
-    ax.fill(x, y, facecolor=(BLUE, 0.1), edgecolor=BLUE, linewidth=1.5)
-    ax.scatter(x, y, 30 + 250 * sizes / sizes.sum(), BLUE, zorder=3, label="children, by weight")
-    p, mean = np.average(x, weights=sizes), exact.mean_information_of_counts(rows)
-    top, gain = exact.entropy_of_counts(exact.parent_of(rows)), exact.gain_of_counts(rows)
+    spots = sorted((row[0] / sum(row), entropy_of_counts(row), sum(row)) for row in rows)
+    shares, entropies, sizes = np.array(spots).T
+    ax.fill(shares, entropies, facecolor=(BLUE, 0.1), edgecolor=BLUE, linewidth=1.5)
+    areas = 30 + 250 * sizes / sizes.sum()
+    ax.scatter(shares, entropies, areas, BLUE, zorder=3, label="children, by weight")
+    p = np.average(shares, weights=sizes)
+    top = entropy_of_counts(parent_of(rows))
+    mean = mean_information_of_counts(rows)
+    gain = gain_of_counts(rows)
     ax.plot(p, top, "D", color="black", zorder=4, label=f"parent: {top:.3f}")
     ax.plot(p, mean, "s", color=ORANGE, zorder=4, label=f"children's weighted mean: {mean:.3f}")
     ax.plot([p, p], [mean, top], color=RED, linewidth=4, label=f"gain: {gain:.3f}")
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
-    return figure, (
+    alt = (
         f"The parent lies on the entropy curve, at {top:.3f} bits. The children's weighted mean "
         f"is {mean:.3f}. The gap is the gain, {gain:.3f}."
     )
+    return Picture(figure, alt)
 
 
 def split(children: Children, names: Iterable[Any] | None = None) -> None:
     """Each child as wide as its weight and as tall as its entropy: the area is what is left."""
-    rows = exact.as_children(children)
+    rows = as_children(children)
     names = [f"Branch {n + 1}" for n in range(len(rows))] if names is None else names
     kept = [(name, row) for name, row in zip(names, rows, strict=True) if any(row)]
     widths = np.array([sum(row) for _, row in kept]) / np.sum(rows)
-    heights, centres = [exact.entropy_of_counts(r) for _, r in kept], widths.cumsum() - widths / 2
-    top, mean = exact.entropy_of_counts(np.sum(rows, 0)), exact.mean_information_of_counts(rows)
+    centres = widths.cumsum() - widths / 2
+    heights = [entropy_of_counts(row) for _, row in kept]
+    top = entropy_of_counts(parent_of(rows))
+    mean = mean_information_of_counts(rows)
     figure, ax = canvas("children, each as wide as its share of the rows", BITS, xlim=(0, 1))
     ax.bar(centres, heights, widths, color="#a6d4f2", edgecolor=BLUE)
     ax.axhline(top, color="black", label=f"parent: {top:.3f}")
     ax.axhline(mean, color=RED, linestyle="--", label=f"children's weighted mean: {mean:.3f}")
-    told = [f"{n}\n{listed(r)}\nH = {h:.3f}" for (n, r), h in zip(kept, heights, strict=True)]
-    ax.set_xticks(centres, told, parse_math=False)
+    captions = [
+        f"{name}\n{listed(row)}\nH = {height:.3f}"
+        for (name, row), height in zip(kept, heights, strict=True)
+    ]
+    ax.set_xticks(centres, captions, parse_math=False)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
-    bars = "; ".join(told).replace("\n", " ")
+    bars = "; ".join(captions).replace("\n", " ")
     show(figure, f"Bars of entropy: {bars}. Weighted mean {mean:.3f}, parent {top:.3f}.")
 
 
 def nodes(groups: Mapping[str, Counts], classes: Iterable[str] | None = None) -> None:
     """Nodes as groups of dots. Two classes are Yes and No, more are A, B, C, unless named."""
-    rows = exact.as_children(groups.values())
-    classes = list(
-        classes or (["Yes", "No"] if len(rows[0]) == 2 else ascii_uppercase[: len(rows[0])])
-    )
+    rows = as_children(groups.values())
+    classes = list(classes or _class_names(len(rows[0])))
     most = max(map(sum, rows))
-    side = max(4, ceil(most**0.5))
-    tall = ceil(most / side)
-    figure, axes = canvas("", "", len(rows), 1 + 1.5 * len(rows), 0.5 + 1.3 * tall / side)
+    wide = max(4, ceil(most**0.5))  # in dots
+    tall = ceil(most / wide)
+    width = 1 + 1.5 * len(rows)
+    height = 0.5 + 1.3 * tall / wide
+    figure, axes = canvas("", "", len(rows), width, height)
     for ax, name, row in zip(np.atleast_1d(axes), groups, rows, strict=True):
-        for label, n, end in zip(classes, row, np.cumsum(row), strict=True):
-            look = LOOKS[sorted(classes).index(label) % len(LOOKS)]  # as in a drawn tree
-            down, across = np.divmod(np.arange(end - n, end), side)
-            ax.plot(across, down, markersize=55 / side, label=label, **look)
-        ax.set(xlim=(-0.7, side - 0.3), ylim=(tall - 0.3, -0.7), xticks=[], yticks=[], aspect=1)
+        _dots(ax, row, classes, wide)
+        ax.set(xlim=(-0.7, wide - 0.3), ylim=(tall - 0.3, -0.7), xticks=[], yticks=[], aspect=1)
         ax.set_title(name, size=11, parse_math=False)
         ax.spines[:].set(visible=True, color="grey")
     figure.legend(handles=ax.lines, loc="outside right center", frameon=False, markerscale=0.7)
-    told = "; ".join(f"{name} holds {listed(row)}" for name, row in zip(groups, rows, strict=True))
-    show(figure, f"Nodes as dots, one for each row. Counting {', '.join(classes)}: {told}.")
+    contents = "; ".join(
+        f"{name} holds {listed(row)}" for name, row in zip(groups, rows, strict=True)
+    )
+    show(figure, f"Nodes as dots, one for each row. Counting {', '.join(classes)}: {contents}.")
+
+
+def _class_names(n_classes: int) -> Iterable[str]:
+    return ["Yes", "No"] if n_classes == 2 else ascii_uppercase[:n_classes]
+
+
+def _dots(ax: Any, counts: list[float], classes: list[str], wide: int) -> None:
+    """A dot for each row, class after class, in lines of `wide` dots."""
+    for label, count, end in zip(classes, counts, np.cumsum(counts), strict=True):
+        look = LOOKS[sorted(classes).index(label) % len(LOOKS)]  # as in a drawn tree
+        down, across = np.divmod(np.arange(end - count, end), wide)
+        ax.plot(across, down, markersize=55 / wide, label=label, **look)
 
 
 def tree(tree: Any) -> None:
@@ -133,8 +176,10 @@ def tree(tree: Any) -> None:
 
 def anatomy() -> None:
     """The parts of a tree, named on the PlayTennis tree."""
-    figure = Tree.from_dict(grow(datasets.play_tennis(), "Play").to_dict()).draw()
-    [ax], arrow = figure.axes, {"arrowstyle": "->", "color": RED, "shrinkB": 6}
+    without_counts = Tree.from_dict(grow(datasets.play_tennis(), "Play"))
+    figure = without_counts.draw()
+    [ax] = figure.axes
+    arrow = {"arrowstyle": "->", "color": RED, "shrinkB": 6}
     labels = {text.get_text(): text for text in ax.texts}  # the rightmost of each
     parts = {"Outlook": "root", "Sunny": "branch", "Humidity": "inner node", "Yes": "leaf"}
     for word, part in parts.items():
@@ -150,8 +195,8 @@ def curves(table: Any, y: str) -> None:
         ax.plot(values, label=name, **look | {"ls": "-"})
     ax.locator_params("x", integer=True)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)
-    told = "; ".join(f"{name} {listed(values.round(2))}" for name, values in table.items())
-    show(figure, f"Lines of {y} against {table.index.name} {listed(table.index)}: {told}.")
+    contents = "; ".join(f"{name} {listed(values.round(2))}" for name, values in table.items())
+    show(figure, f"Lines of {y} against {table.index.name} {listed(table.index)}: {contents}.")
 
 
 def canvas(
@@ -175,16 +220,17 @@ def listed(counts: Counts) -> str:
 
 
 def png(figure: Figure) -> tuple[bytes, int]:
-    """The image, and its width on a page: finer than the page, in few colours to stay small."""
-    full, small = BytesIO(), BytesIO()
+    """The PNG, and the width to show it at. It has extra pixels, but few colours, to stay small."""
+    full = BytesIO()
     figure.savefig(full, format="png", dpi=144, bbox_inches="tight", facecolor="white")
     image = Image.open(full).convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE)
+    small = BytesIO()
     image.save(small, "png")
     return small.getvalue(), image.width * 2 // 3
 
 
 def show(figure: Figure, alt: str, also: Mapping[str, Any] | None = None) -> None:
-    """Neither JupyterLab nor nbconvert's page reads a PNG's alt text, so HTML carries it too."""
+    """Display a figure, as HTML too: JupyterLab and nbconvert ignore a PNG's own alt text."""
     image, width = png(figure)
     data = b64encode(image).decode()
     html = f'<img src="data:image/png;base64,{data}" alt="{escape(alt)}" width="{width}">'

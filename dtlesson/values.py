@@ -48,19 +48,19 @@ class Other:
 
 
 def pack(value: Any) -> Any:
+    """A value as JSON: a number, text or None as itself, and anything else as `[kind, *parts]`."""
     if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
         value = value.item()
     if value is None or isinstance(value, bool | str):
         return value
     if isinstance(value, Real | Decimal):
-        return (
-            int(value) if isinstance(value, Integral) and abs(int(value)) < 2**63 else float(value)
-        )
+        return _pack_number(value)
     if isinstance(value, dict):
         kind = "Counter" if isinstance(value, Counter) else "dict"
         return [kind, *([pack(key), pack(item)] for key, item in value.items())]
     if isinstance(value, list | tuple):
-        return ["list" if isinstance(value, list) else "tuple", *map(pack, value)]
+        kind = "list" if isinstance(value, list) else "tuple"
+        return [kind, *map(pack, value)]
     if isinstance(value, set | frozenset):  # sorted, since a set's order changes from run to run
         kind = "set" if isinstance(value, set) else "frozenset"
         return [kind, *sorted(map(pack, value), key=repr)]
@@ -75,6 +75,12 @@ def pack(value: Any) -> Any:
     if isinstance(value, AnyOf | Between):
         return [type(value).__name__, *map(pack, vars(value).values())]
     return ["other", f"an object of type {type(value).__name__}"]
+
+
+def _pack_number(number: Real | Decimal) -> int | float:
+    if isinstance(number, Integral) and abs(int(number)) < 2**63:
+        return int(number)
+    return float(number)
 
 
 def _is_plain(dtype: np.dtype) -> bool:
@@ -101,7 +107,11 @@ _TRUSTED = _PLAIN | {"series": pd.Series, "table": pd.DataFrame, "AnyOf": AnyOf,
 
 
 def unpack(packed: Any, trusted: bool = True) -> Any:
-    """What was packed. Data that is not `trusted` never reaches pandas, nor poses as a tie."""
+    """Undo `pack`.
+
+    What a student's code sent is not `trusted`: it may not build a pandas object, nor an `AnyOf`
+    or a `Between`, which would pass for several answers at once.
+    """
     if not isinstance(packed, list):
         return packed
     kind, *parts = packed
@@ -114,7 +124,7 @@ def unpack(packed: Any, trusted: bool = True) -> Any:
 
 
 def unsendable(packed: Any, as_result: bool = False) -> Iterator[str]:
-    """The parts of a packed value that do not reach a student's function, or return from it."""
+    """Name each part of a packed value that cannot be sent to a student's function, or back."""
     if not isinstance(packed, list):
         return
     kind, *parts = packed
@@ -130,25 +140,26 @@ def unsendable(packed: Any, as_result: bool = False) -> Iterator[str]:
 
 def literal(packed: Any) -> str:
     """An expression that rebuilds a packed input; a table has one column a line."""
-    if isinstance(packed, list) and packed[0] == "array":
+    kind = packed[0] if isinstance(packed, list) else None
+    if kind == "array":
         array = unpack(packed)
-        shaped = "" if array.size else f".reshape{array.shape}"
-        return f"np.array({array.tolist()}, dtype={packed[1]!r}){shaped}"
-    if not isinstance(packed, list) or packed[0] not in ("series", "table"):
+        reshape = "" if array.size else f".reshape{array.shape}"
+        return f"np.array({array.tolist()}, dtype={packed[1]!r}){reshape}"
+    if kind not in ("series", "table"):
         return repr(unpack(packed))
     values, index = map(unpack, packed[1:])
     rest = "" if index == list(range(len(index))) else f", index={index}"
-    if packed[0] == "series":
+    if kind == "series":
         return f"pd.Series({values}{rest})"
     columns = "".join(f"    {name!r}: {column},\n" for name, column in values.items())
     return f"pd.DataFrame({{\n{columns}}}{rest})"
 
 
-_Row = list | tuple | range | np.ndarray
+_Sequence = list | tuple | range | np.ndarray
 
 
-def _items(row: _Row) -> Any:
-    return row.tolist() if isinstance(row, np.ndarray) else row
+def _items(sequence: _Sequence) -> Any:
+    return sequence.tolist() if isinstance(sequence, np.ndarray) else sequence
 
 
 def _covers(got: set | frozenset, expected: set | frozenset) -> bool:
@@ -165,8 +176,8 @@ def same(got: Any, expected: Any) -> bool:
     if isinstance(expected, dict):
         alike = isinstance(got, dict) and got.keys() == expected.keys()
         return alike and all(same(got[key], expected[key]) for key in expected)
-    if isinstance(expected, _Row):
-        alike = isinstance(got, _Row) and len(got) == len(expected)
+    if isinstance(expected, _Sequence):
+        alike = isinstance(got, _Sequence) and len(got) == len(expected)
         return alike and all(map(same, _items(got), _items(expected)))
     if isinstance(expected, set | frozenset):
         alike = isinstance(got, set | frozenset) and len(got) == len(expected)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 
 from dtlesson.reading import (
@@ -13,18 +14,35 @@ from dtlesson.reading import (
     read_option,
     read_tree,
 )
+from dtlesson.variants import StepKey, Variant
 from dtlib import gain_of_counts
 
 BY_HAND = 0.006  # the right value, rounded to two decimals, must still pass
-WIDE = 0.05  # a tolerance that takes in all that working in two decimals can cost
+WIDE = 0.05  # a tolerance this wide already allows for working in two decimals
+ROUNDED_EARLY_CREDIT = 0.75
 ROUNDED_EARLY = "Close: the method looks right, but keep three decimals in every step."
-TREE_HINTS = {
-    "stops-early": "These rows disagree, and a further test would still gain something.",
-    "wrong-label": "Count the labels of the rows that end here.",
-    "splits-pure-node": "These rows already agree. What could another test tell you?",
-    "unavailable-attribute": "Test a column of the table that is not yet used on this path.",
-    "wrong-attribute": "Another attribute gains more on the rows that reach this node.",
-    "missing-branch": "Some rows have this value, so it needs a branch.",
+
+
+class NodeFault(StrEnum):
+    """What can be wrong at one node of a tree."""
+
+    STOPS_EARLY = "stops-early"
+    WRONG_LABEL = "wrong-label"
+    SPLITS_PURE_NODE = "splits-pure-node"
+    UNAVAILABLE_ATTRIBUTE = "unavailable-attribute"
+    WRONG_ATTRIBUTE = "wrong-attribute"
+    MISSING_BRANCH = "missing-branch"
+
+
+TREE_HINTS: dict[str, str] = {
+    NodeFault.STOPS_EARLY: "These rows disagree, and a further test would still gain something.",
+    NodeFault.WRONG_LABEL: "Count the labels of the rows that end here.",
+    NodeFault.SPLITS_PURE_NODE: "These rows already agree. What could another test tell you?",
+    NodeFault.UNAVAILABLE_ATTRIBUTE: (
+        "Test a column of the table that is not yet used on this path."
+    ),
+    NodeFault.WRONG_ATTRIBUTE: "Another attribute gains more on the rows that reach this node.",
+    NodeFault.MISSING_BRANCH: "Some rows have this value, so it needs a branch.",
 }
 
 
@@ -40,7 +58,7 @@ class Verdict:
     hint: str = ""
 
 
-def read_step(step: dict, given: Any) -> Verdict:
+def read_step(step: StepKey, given: Any) -> Verdict:
     """Read the answer to one step, without judging it."""
     if is_blank(given):
         return Verdict(step["label"], hint="No answer given.")
@@ -48,16 +66,18 @@ def read_step(step: dict, given: Any) -> Verdict:
         value = read_option(given, step["options"]) if "options" in step else read_number(given)
     except Unreadable as error:
         return Verdict(step["label"], str(given)[:100], hint=str(error))
-    return Verdict(step["label"], f"{given:.6g}" if isinstance(given, float) else str(given), value)
+    shown = f"{given:.6g}" if isinstance(given, float) else str(given)
+    return Verdict(step["label"], shown, value)
 
 
 def agrees(value: Any, expected: Any, tolerance: float) -> bool:
     return value == expected if isinstance(expected, str) else abs(value - expected) <= tolerance
 
 
-def judge_step(step: dict, given: Any) -> Verdict:
+def judge_step(step: StepKey, given: Any) -> Verdict:
     verdict = read_step(step, given)
-    value, tolerance = verdict.value, step["tolerance"]
+    value = verdict.value
+    tolerance = step["tolerance"]
     if value is None:
         return verdict
     if agrees(value, step["value"], tolerance):
@@ -66,13 +86,17 @@ def judge_step(step: dict, given: Any) -> Verdict:
         if agrees(value, mistake["value"], tolerance):
             return replace(verdict, mistake=mistake["name"], hint=mistake["hint"])
     if _is_rounded_early(step, value):
-        return replace(verdict, credit=0.75, mistake="rounded-early", hint=ROUNDED_EARLY)
+        return replace(
+            verdict, credit=ROUNDED_EARLY_CREDIT, mistake="rounded-early", hint=ROUNDED_EARLY
+        )
     return replace(verdict, hint="This matches no mistake that I know. Redo it term by term.")
 
 
-def _is_rounded_early(step: dict, value: Any) -> bool:
-    """Rounding explains neither a 0, nor the wrong sign, nor missing a wide tolerance."""
-    if not step["by_hand"] or step["tolerance"] >= WIDE or value * step["value"] <= 0:
+def _is_rounded_early(step: StepKey, value: Any) -> bool:
+    """Whether a near miss, given to two decimals, could come of rounding every step to two."""
+    if not step["by_hand"] or step["tolerance"] >= WIDE:
+        return False
+    if value * step["value"] <= 0:  # rounding explains neither a 0 nor the wrong sign
         return False
     return value == round(value, 2) and agrees(value, step["value"], 3 * step["tolerance"])
 
@@ -82,10 +106,10 @@ def gains_on(table: dict[str, list], rows: list[int], attributes: list[str], tar
     gains = {}
     for name in attributes:
         cells = Counter((table[name][row], table[target][row]) for row in rows)
-        values, labels = map(dict.fromkeys, zip(*cells, strict=True))
-        gains[name] = gain_of_counts(
-            [[cells[value, label] for label in labels] for value in values]
-        )
+        values = dict.fromkeys(value for value, _ in cells)
+        labels = dict.fromkeys(label for _, label in cells)
+        children = [[cells[value, label] for label in labels] for value in values]
+        gains[name] = gain_of_counts(children)
     return gains
 
 
@@ -101,48 +125,62 @@ def judge_tree(
         fault = _fault(node, counts, gains, tolerance, labels)
         if rows or fault:  # a sound leaf for a value that no row has is optional
             yield _node_verdict(path, node, fault)
-        if is_test(node) and fault in (None, "wrong-attribute"):
-            [(name, branches)] = node.items()
-            for value in dict.fromkeys([*branches, *(table[name][row] for row in rows)]):
-                part = [row for row in rows if table[name][row] == value]
-                below = [*path, f"{name} = {value}"]
-                if value in branches:
-                    yield from visit(branches[value], part, [a for a in unused if a != name], below)
-                else:
-                    yield _node_verdict(below, None, "missing-branch")
+        if not is_test(node) or fault not in (None, NodeFault.WRONG_ATTRIBUTE):
+            return
+        [(name, branches)] = node.items()
+        column = table[name]
+        still_unused = [other for other in unused if other != name]
+        for value in dict.fromkeys([*branches, *(column[row] for row in rows)]):
+            below = [*path, f"{name} = {value}"]
+            if value in branches:
+                part = [row for row in rows if column[row] == value]
+                yield from visit(branches[value], part, still_unused, below)
+            else:
+                yield _node_verdict(below, None, NodeFault.MISSING_BRANCH)
 
     return list(visit(tree, list(range(len(labels))), attributes, []))
 
 
-def _fault(node: Any, counts: Counter, gains: dict, tolerance: float, labels: list) -> str | None:
+def _fault(
+    node: Any, counts: Counter, gains: dict, tolerance: float, labels: list
+) -> NodeFault | None:
     best = max(gains.values(), default=0.0)
     if is_test(node):
         [attribute] = node
         if len(counts) <= 1:
-            return "splits-pure-node"
+            return NodeFault.SPLITS_PURE_NODE
         if attribute not in gains:
-            return "unavailable-attribute"
-        return "wrong-attribute" if gains[attribute] < best - tolerance else None
+            return NodeFault.UNAVAILABLE_ATTRIBUTE
+        return NodeFault.WRONG_ATTRIBUTE if gains[attribute] < best - tolerance else None
     if best > tolerance:
-        return "stops-early"
-    commonest = [label for label in labels if counts[label] == max(counts.values(), default=0)]
-    return None if isinstance(node, str | int | float) and node in commonest else "wrong-label"
+        return NodeFault.STOPS_EARLY
+    most = max(counts.values(), default=0)
+    commonest = [label for label in labels if counts[label] == most]
+    is_label = isinstance(node, str | int | float)
+    return None if is_label and node in commonest else NodeFault.WRONG_LABEL
 
 
-def _node_verdict(path: list[str], node: Any, fault: str | None) -> Verdict:
-    kind, name = ("test", next(iter(node))) if is_test(node) else ("leaf", node)
-    given = "" if fault == "missing-branch" else f"{kind} {name}"
-    hint = TREE_HINTS[fault] if fault else ""
-    return Verdict(", ".join(path) or "The root", given, kind, float(not fault), fault, hint)
+def _node_verdict(path: list[str], node: Any, fault: NodeFault | None) -> Verdict:
+    label = ", ".join(path) or "The root"
+    kind = "test" if is_test(node) else "leaf"
+    name = next(iter(node)) if is_test(node) else node
+    given = "" if fault == NodeFault.MISSING_BRANCH else f"{kind} {name}"
+    if fault is None:
+        return Verdict(label, given, kind, credit=1.0)
+    return Verdict(label, given, kind, mistake=fault.value, hint=TREE_HINTS[fault])
 
 
-def judge_hand_tree(key: dict, given: Any) -> tuple[Any, list[Verdict]]:
+def judge_hand_tree(key: Variant, given: Any) -> tuple[Any, list[Verdict]]:
     """Read and judge a typed tree. If a known wrong method grows it, its faults take that name."""
-    table, target = key["numbers"]["table"], key["numbers"]["target"]
+    table = key["numbers"]["table"]
+    target = key["numbers"]["target"]
+    attributes = [name for name in table if name != target]
     tree = read_tree(given, table)
-    verdicts = judge_tree(tree, table, [name for name in table if name != target], target, BY_HAND)
+    verdicts = judge_tree(tree, table, attributes, target, BY_HAND)
     known = next((mistake for mistake in key["mistakes"] if mistake["value"] == tree), None)
+    if known is None:
+        return tree, verdicts
     return tree, [
-        replace(node, mistake=known["name"], hint=known["hint"]) if known and node.mistake else node
+        replace(node, mistake=known["name"], hint=known["hint"]) if node.mistake else node
         for node in verdicts
     ]

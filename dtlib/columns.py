@@ -1,19 +1,20 @@
-"""Reading the columns that people pass, and saying plainly what is wrong with them."""
+"""Checking the tables and columns that people pass, and numbering their values."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_scalar
+
+from .checks import unknown
 
 NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 TIMES = ("date", "datetime", "datetime64", "timedelta", "timedelta64")
 
 
 def is_numeric(values: pd.Series) -> bool:
-    """Times have an order too, so they count, and `as_numbers` then asks for their unit."""
+    """Whether a column could be cut. Times could, so `as_numbers` asks to convert them."""
     return infer_dtype(as_array(values)) in NUMBERS + TIMES
 
 
@@ -27,14 +28,6 @@ def as_numbers(values: pd.Series) -> np.ndarray:
     if np.isinf(numbers).any():
         raise ValueError(f"Column {values.name!r} holds infinity. Replace it, or make it missing.")
     return numbers
-
-
-def unknown(kind: str, name: Any, choices: Iterable[Any]) -> str:
-    """The message for a name that is not among the choices, with the nearest one."""
-    by_text = {str(choice).lower(): choice for choice in choices}
-    nearest = get_close_matches(str(name).lower(), by_text, n=1)
-    hint = f" Did you mean {by_text[nearest[0]]!r}?" if nearest else ""
-    return f"There is no {kind} {name!r}.{hint} Choose from {list(by_text.values())[:30]}."
 
 
 def as_table(table: Any) -> pd.DataFrame:
@@ -57,6 +50,14 @@ def column(table: pd.DataFrame, name: Hashable) -> pd.Series:
     if name not in table.columns:
         raise ValueError(unknown("column", name, table.columns))
     return table[name]
+
+
+def select(table: Any, attributes: Iterable[Hashable], target: Hashable) -> pd.DataFrame:
+    """A new table of these columns alone."""
+    table = as_table(table)
+    if isinstance(attributes, str):
+        attributes = [attributes]
+    return pd.DataFrame({name: column(table, name).array for name in [*attributes, target]})
 
 
 def as_array(values: Any) -> Any:
@@ -82,16 +83,25 @@ def encode(values: Any) -> tuple[np.ndarray, list[Any]]:
     codes, distinct = pd.factorize(values)
     found = [v.item() if isinstance(v, np.generic) else v for v in distinct.tolist()]
     order = sorted(range(len(found)), key=lambda i: sort_key(found[i]))
-    renumbered = np.full(len(found) + 1, -1)
+    renumbered = np.full(len(found) + 1, -1)  # the extra last place keeps -1 as -1
     renumbered[order] = np.arange(len(found))
     return renumbered[codes], [found[i] for i in order]
 
 
 def respell(values: list[Any], known: set[Any]) -> list[Any]:
     """Each value as it was known in training: one file may hold '2' where another holds 2.0."""
-    twin = {(str(v).removesuffix(".0"), not isinstance(v, str)): v for v in known}
-    keys = [(str(v).removesuffix(".0"), isinstance(v, str)) for v in values]
-    return [v if v in known else twin.get(key, v) for v, key in zip(values, keys, strict=True)]
+    texts = {_spelling(value): value for value in known if isinstance(value, str)}
+    others = {_spelling(value): value for value in known if not isinstance(value, str)}
+
+    def as_known(value: Any) -> Any:
+        twins = others if isinstance(value, str) else texts
+        return twins.get(_spelling(value), value)
+
+    return [value if value in known else as_known(value) for value in values]
+
+
+def _spelling(value: Any) -> str:
+    return str(value).removesuffix(".0")
 
 
 def sort_key(value: Any) -> tuple[int, Any]:
@@ -99,11 +109,52 @@ def sort_key(value: Any) -> tuple[int, Any]:
     return (0, value) if isinstance(value, int | float | np.number) else (1, str(value))
 
 
-def read_labels(labels: Any, quantity: bool = False) -> tuple[np.ndarray, list[Any]]:
-    """Each row's class number, and the classes; or each row's quantity, and no classes."""
-    y, classes = (as_numbers(labels).copy(), []) if quantity else encode(labels)
-    if len(y) == 0:
-        raise ValueError("There are no rows. Check any filter that made this table or column.")
-    if missing := np.count_nonzero(np.isnan(y) if quantity else y < 0):
-        raise ValueError(f"The target is missing in {missing} rows. Drop them with dropna.")
+def read_labels(labels: Any) -> tuple[np.ndarray, list[Any]]:
+    """Each row's class number, and the classes."""
+    y, classes = encode(labels)
+    _check_target(missing=y < 0)
     return y, classes
+
+
+def read_quantities(quantities: pd.Series) -> np.ndarray:
+    """The target of a regression."""
+    y = as_numbers(quantities).copy()
+    _check_target(missing=np.isnan(y))
+    return y
+
+
+def _check_target(missing: np.ndarray) -> None:
+    if len(missing) == 0:
+        raise ValueError("There are no rows. Check any filter that made this table or column.")
+    if n_missing := np.count_nonzero(missing):
+        raise ValueError(f"The target is missing in {n_missing} rows. Drop them with dropna.")
+
+
+def class_counts(labels: Any) -> np.ndarray:
+    """The number of rows of each class."""
+    y, _ = read_labels(labels)
+    return np.bincount(y)
+
+
+def group_sizes(table: Any, attribute: Hashable) -> np.ndarray:
+    """The number of rows with a missing value, and then with each value."""
+    codes, _ = encode(column(as_table(table), attribute))
+    return np.bincount(codes + 1)
+
+
+class CrossCount(NamedTuple):
+    children: np.ndarray  # [value, class]: the rows whose value is known
+    n_rows: int  # with the others too
+    values: list[Any]
+    classes: list[Any]
+
+
+def cross_count(table: Any, attribute: Hashable, target: Hashable) -> CrossCount:
+    """Count the rows by value and class."""
+    table = as_table(table)
+    codes, values = encode(column(table, attribute))
+    y, classes = read_labels(column(table, target))
+    cells = (codes + 1) * len(classes) + y  # missing values come first
+    counts = np.bincount(cells, minlength=(len(values) + 1) * len(classes))
+    children = counts.reshape(-1, len(classes))[1:]
+    return CrossCount(children, len(y), values, classes)

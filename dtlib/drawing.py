@@ -1,7 +1,7 @@
 """Drawing a tree. Each subtree owns a strip that fits all its labels, so none can overlap."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 from matplotlib.font_manager import FontProperties
@@ -9,69 +9,118 @@ from matplotlib.textpath import text_to_path
 
 from .nodes import Node, likeliest
 
-FONT, LINE, PAD = 10, 22, 20  # in points: the type, a row of labels, the space beside a label
+# Lengths are in points, of which an inch has 72.
+FONT = 10
+LINE = 22  # the height of a row of labels
+PAD = 20  # the space beside a label
+ABOVE_FORK = 4  # from a node to where its branches part
+BELOW_FORK = 6  # from there to a branch's label
 PAGE = 760  # a tree that is wider than this runs from left to right
 MAX_LEAVES = 300
 COLOURS = ["#a6d4f2", "#f7cf8a", "#9fdcc6", "#eac1d8", "#f7f0a0", "#eeb08c", "#d0d0d0"]
 
 
+Point = tuple[float, float]
+
+
+class Label(NamedTuple):
+    point: Point
+    words: str
+    node: Node | None  # None on a branch
+
+
+class Strip(NamedTuple):
+    """The room that a subtree takes."""
+
+    centre: float  # of its root, across the strip
+    end: float  # where the next strip may start
+    depth: float  # of its deepest label's far edge
+
+
+class Layout:
+    """Where the labels and lines go. Depth runs down the page, or else sideways."""
+
+    def __init__(self, root: Node, describe: Callable[[Node], str], sideways: bool) -> None:
+        self.describe = describe
+        self.sideways = sideways
+        self.labels: list[Label] = []
+        self.lines: list[list[Point]] = []
+        whole = self.place(root, branch=None, start=0, top=0)
+        self.width, self.height = self.turned(whole.end, whole.depth)
+
+    def turned(self, first: float, second: float) -> Point:
+        """From (across, depth) to the page's (x, y), or back."""
+        return (second, first) if self.sideways else (first, second)
+
+    def place(self, node: Node, branch: str | None, start: float, top: float) -> Strip:
+        """Lay out a subtree, with the label of the branch that leads to it."""
+        words = one_line(node.conditions[0].attribute if node.children else self.describe(node))
+        node_breadth, node_depth = self.turned(measure(words), LINE)
+        branch_breadth, branch_depth = self.turned(measure(branch or ""), LINE)
+        breadth = max(node_breadth, branch_breadth)
+        node_top = top if branch is None else top + branch_depth
+        node_bottom = node_top + node_depth
+        fork = node_bottom + ABOVE_FORK
+
+        strips = self.place_children(node, start, fork + BELOW_FORK)
+        centre = start + breadth / 2
+        if strips:
+            centre = max(centre, (strips[0].centre + strips[-1].centre) / 2)
+        point = self.turned(centre, node_top + node_depth / 2)
+        self.labels.append(Label(point, words, node))
+        for strip in strips:
+            self.lines.append([point, self.turned(centre, fork), self.turned(strip.centre, fork)])
+        if branch is not None:
+            self.labels.append(Label(self.turned(centre, top + branch_depth / 2), branch, None))
+            self.lines.append([self.turned(centre, top - BELOW_FORK), point])
+        end = max([centre + breadth / 2, *(strip.end for strip in strips)])
+        depth = max([node_bottom, *(strip.depth for strip in strips)])
+        return Strip(centre, end, depth)
+
+    def place_children(self, node: Node, start: float, top: float) -> list[Strip]:
+        strips = []
+        for condition, child in zip(node.conditions, node.children, strict=True):
+            strip = self.place(child, one_line(condition.label), start, top)
+            strips.append(strip)
+            start = strip.end
+        return strips
+
+
 def draw(root: Node, describe: Callable[[Node], str], ax: Any = None) -> Any:
     if len(root.leaves()) > MAX_LEAVES:
         raise ValueError(f"Over {MAX_LEAVES} leaves are too many to draw. Set max_depth, or prune.")
-
-    def text(node: Node) -> str:
-        return str(node.conditions[0].attribute) if node.children else describe(node)
-
-    labels, lines, (width, height) = lay_out(root, text, sideways=False)
-    if width > PAGE:
-        labels, lines, (width, height) = lay_out(root, text, sideways=True)
+    layout = Layout(root, describe, sideways=False)
+    if layout.width > PAGE:
+        layout = Layout(root, describe, sideways=True)
     if ax is None:
-        ax = plt.figure(figsize=(width / 72, height / 72)).add_axes((0, 0, 1, 1))
+        ax = plt.figure(figsize=(layout.width / 72, layout.height / 72)).add_axes((0, 0, 1, 1))
         plt.close(ax.figure)  # or a notebook would show the returned figure twice
-    ax.set(xlim=(0, width), ylim=(height, 0))
-    ax.set_axis_off()
-    scale = min(1, *(ax.bbox.size * 72 / ax.figure.dpi / (width, height)))
-    for line in lines:
-        ax.plot(*zip(*line, strict=True), color="#777777", linewidth=scale)
-    for (x, y), words, node in labels:
-        style = {"size": FONT * scale, "ha": "center", "va": "center", "bbox": box(node, scale)}
-        ax.text(x, y, words, parse_math=False, usetex=False, color="black", **style)
+    paint(layout, ax)
     return ax.figure
 
 
-def lay_out(root: Node, text: Callable[[Node], str], sideways: bool) -> tuple[list, list, Any]:
-    """Labels, lines and the size of the whole, in points. Depth runs down, or else sideways."""
-    labels: list[tuple[Any, str, Node | None]] = []
-    lines: list[list[Any]] = []
-    turn = -1 if sideways else 1
+def paint(layout: Layout, ax: Any) -> None:
+    """Shrink the type and the lines if the axes are smaller than the layout."""
+    ax.set(xlim=(0, layout.width), ylim=(layout.height, 0))
+    ax.set_axis_off()
+    width, height = ax.bbox.size * 72 / ax.figure.dpi
+    scale = min(1, width / layout.width, height / layout.height)
+    for line in layout.lines:
+        ax.plot(*zip(*line, strict=True), color="#777777", linewidth=scale)
+    for (x, y), words, node in layout.labels:
+        style = {"size": FONT * scale, "ha": "center", "va": "center", "bbox": box(node, scale)}
+        ax.text(x, y, words, parse_math=False, usetex=False, color="black", **style)
 
-    def place(node: Node, branch: str, start: float, top: float) -> tuple[float, float, float]:
-        """Returns the node's centre across the strip, the strip's end, and its far edge."""
-        branch, name = (" ".join(words.split()) for words in (branch, text(node)))  # one line each
-        sizes = [(measure(words), LINE)[::turn] for words in (branch, name)]
-        (_, branch_depth), (_, node_depth) = sizes
-        breadth, level = max(sizes)[0], top + (branch_depth if node is not root else 0)
-        fork, end, far = level + node_depth + 4, start, level + node_depth
-        centres: list[float] = []
-        for condition, child in zip(node.conditions, node.children, strict=True):
-            centre, end, reach = place(child, condition.label, end, fork + 6)
-            centres, far = [*centres, centre], max(far, reach)
-        middle = max(start + breadth / 2, (centres[0] + centres[-1]) / 2 if centres else 0)
-        spot = (middle, level + node_depth / 2)
-        labels.append((spot[::turn], name, node))
-        lines.extend([p[::turn] for p in (spot, (middle, fork), (c, fork))] for c in centres)
-        if node is not root:
-            labels.append(((middle, top + branch_depth / 2)[::turn], branch, None))
-            lines.append([(middle, top - 6)[::turn], spot[::turn]])
-        return middle, max(end, middle + breadth / 2), far
 
-    _, end, far = place(root, "", 0, 0)
-    return labels, lines, (end, far)[::turn]
+def one_line(name: Any) -> str:
+    return " ".join(str(name).split())
 
 
 def measure(words: str) -> float:
+    """The width that a label needs."""
     font = FontProperties(size=FONT)
-    return 1.05 * text_to_path.get_text_width_height_descent(words, font, ismath=False)[0] + PAD
+    width, _, _ = text_to_path.get_text_width_height_descent(words, font, ismath=False)
+    return 1.05 * width + PAD
 
 
 def box(node: Node | None, scale: float) -> dict[str, Any]:

@@ -33,34 +33,44 @@ class TreeEstimator(BaseEstimator):
         return self.tree_.predict(self._table(X, reset=False))
 
     def _grow(self, X: Any, y: np.ndarray, target: Any, criterion: str) -> Self:
-        table, options = self._table(X, reset=True), self.get_params()
+        table = self._table(X, reset=True)
+        options = self.get_params()
         options["seed"] = options.pop("random_state")
         options["criterion"] = self.criterion or criterion
         if (options["criterion"] == "variance") != (criterion == "variance"):
             raise ValueError("TreeRegressor takes criterion='variance'; TreeClassifier the others.")
-        while target is None or target in table:
+        target = "y" if target is None else target
+        while target in table:  # an attribute has that name
             target = f"{target or ''}y"
         table[target] = y
         self.tree_ = grow(table, target, **options)
         return self
 
     def _table(self, X: Any, reset: bool) -> pd.DataFrame:
-        X = np.array(X, dtype=object) if isinstance(X, list) else X  # or numbers might become text
-        keep = isinstance(X, pd.DataFrame)  # its columns keep their own types
-        checks = {"dtype": None, "ensure_all_finite": "allow-nan"}
-        X = validate_data(self, X, reset=reset, skip_check_array=keep, **checks)
+        if isinstance(X, list):
+            X = np.array(X, dtype=object)  # or numbers might become text
+        X = validate_data(
+            self,
+            X,
+            reset=reset,
+            skip_check_array=isinstance(X, pd.DataFrame),  # its columns keep their own types
+            dtype=None,
+            ensure_all_finite="allow-nan",
+        )
         names = getattr(self, "feature_names_in_", range(self.n_features_in_))
         return pd.DataFrame(X).set_axis(names, axis="columns")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
         return tags
 
 
 class TreeClassifier(ClassifierMixin, TreeEstimator):
     def fit(self, X: Any, y: Any) -> Self:
-        target, y = getattr(y, "name", None), validate_data(self, y=y)
+        target = getattr(y, "name", None)
+        y = validate_data(self, y=y)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
         return self._grow(X, y, target, configure(self.method, {}).criterion)
@@ -72,5 +82,6 @@ class TreeClassifier(ClassifierMixin, TreeEstimator):
 
 class TreeRegressor(RegressorMixin, TreeEstimator):
     def fit(self, X: Any, y: Any) -> Self:
-        target, y = getattr(y, "name", None), validate_data(self, y=y, y_numeric=True)
+        target = getattr(y, "name", None)
+        y = validate_data(self, y=y, y_numeric=True)
         return self._grow(X, y, target, "variance")

@@ -2,19 +2,22 @@
 
 from collections.abc import Hashable, Iterable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .columns import as_numbers, as_table, column, is_numeric
-from .grower import conditions, grow_root
-from .layers import read_data
+from .columns import as_numbers, as_table, column, is_numeric, select
+from .growing.grower import grow_root
+from .growing.layers import Data, read_data
+from .growing.refitting import refit
 from .measures import information_gain
 from .methods import METHODS, configure
-from .nodes import Node, refit
+from .nodes import Node, branch_for_each
 from .pruning import collapse, pessimistic
 from .tree import Tree
+
+MOST_NUMERIC_CLASSES = 20  # a numeric target with more values is a quantity
 
 
 def grow(table: Any, target: Hashable, method: str = "id3", **options: Any) -> Tree:
@@ -25,17 +28,25 @@ def grow(table: Any, target: Hashable, method: str = "id3", **options: Any) -> T
     for CART, if it holds floats.
     """
     table = as_table(table)
-    y = column(table, target)
-    quantity = is_numeric(y) and ((method == "cart" and y.dtype.kind == "f") or y.nunique() > 20)
-    if quantity and options.get("criterion") is None:
+    if _is_quantity(column(table, target), method) and options.get("criterion") is None:
         options["criterion"] = "variance"
     settings = configure(method, options)
     data = read_data(table, target, settings)
     root = grow_root(data, settings)
-    root = collapse(root) if settings.c45_rules else root
-    root = pessimistic(root, data, data.all_rows) if settings.prune else root
+    if settings.c45_rules:
+        root = collapse(root)
+    if settings.prune:
+        root = pessimistic(root, data, data.all_rows)
     tree = Tree(root, data.classes, settings, data)
     return tree.prune_cost_complexity(settings.ccp_alpha) if settings.ccp_alpha else tree
+
+
+def _is_quantity(target: pd.Series, method: str) -> bool:
+    if not is_numeric(target):
+        return False
+    if method == "cart" and target.dtype.kind == "f":
+        return True
+    return target.nunique() > MOST_NUMERIC_CLASSES
 
 
 def id3(table: Any, attributes: Iterable[Hashable], target: Hashable) -> Any:
@@ -59,9 +70,12 @@ def best_threshold(table: Any, attribute: Hashable, target: Hashable) -> float:
     With only one value there is nothing to cut, and t is that value.
     """
     table = select(table, [attribute], target)
-    table[attribute] = numbers = as_numbers(table[attribute])
-    test = grow(table, target, "cart", criterion="gain", max_depth=1).root.conditions
-    return test[0].value if test else float(np.fmin.reduce(numbers))
+    numbers = as_numbers(table[attribute])
+    table[attribute] = numbers
+    stump = grow(table, target, "cart", criterion="gain", max_depth=1)
+    if stump.root.conditions:
+        return stump.root.conditions[0].value
+    return float(np.fmin.reduce(numbers))  # fmin passes over missing values
 
 
 def smallest_tree(table: Any, target: Hashable) -> Tree:
@@ -69,29 +83,41 @@ def smallest_tree(table: Any, target: Hashable) -> Tree:
 
     Every column is nominal, as in ID3. The problem is NP-hard, so only tiny tables are taken.
     """
-    table, method = as_table(table), METHODS["id3"]
+    table = as_table(table)
+    method = METHODS["id3"]
     data = read_data(table, column(table, target).name, method)
     if len(data.names) > 8 or len(data.y) > 256 or (data.codes < 0).any():
         raise ValueError("Exact search takes up to 8 attributes and 256 complete rows. Use grow.")
-    codes, y, leaf = data.codes.tolist(), data.y.tolist(), Node(0, (), 0)
-    tests = [conditions(data, method, a, 0, 0) for a in range(len(codes))]
+    root = refit(_smallest_shape(data), data, data.all_rows)
+    return Tree(root, data.classes, method, data)
+
+
+class _Candidate(NamedTuple):
+    cost: tuple[int, int]  # its errors, then its leaves, which break a tie
+    shape: Node
+
+
+def _smallest_shape(data: Data) -> Node:
+    """The tests of the smallest tree. Its nodes hold no counts yet."""
+    y = data.y.tolist()
+    columns = data.codes.tolist()
+    tests = list(map(branch_for_each, data.names, data.values))
+    leaf = Node(0, (), 0)
 
     @cache
-    def search(rows: tuple[int, ...]) -> tuple[int, int, Node]:
+    def search(rows: tuple[int, ...]) -> _Candidate:
         labels = [y[row] for row in rows]
-        best = (len(rows) - max(map(labels.count, set(labels)), default=0), 1, leaf)
-        for test, code in zip(tests, codes, strict=True):
-            if best[:2] > (0, len(test)) and len({code[row] for row in rows}) > 1:
-                parts = [tuple(row for row in rows if code[row] == v) for v in range(len(test))]
-                errors, leaves, children = zip(*map(search, parts), strict=True)
-                if (sum(errors), sum(leaves)) < best[:2]:
-                    best = (sum(errors), sum(leaves), leaf.split(test, children))
+        majority = max(map(labels.count, set(labels)), default=0)
+        best = _Candidate((len(rows) - majority, 1), leaf)
+        for test, codes in zip(tests, columns, strict=True):
+            least_cost = (0, len(test))  # no error, and a leaf on each branch
+            if best.cost <= least_cost or len({codes[row] for row in rows}) < 2:
+                continue
+            parts = [tuple(row for row in rows if codes[row] == code) for code in range(len(test))]
+            costs, shapes = zip(*map(search, parts), strict=True)
+            errors, leaves = map(sum, zip(*costs, strict=True))
+            if (errors, leaves) < best.cost:
+                best = _Candidate((errors, leaves), leaf.split(test, shapes))
         return best
 
-    shape = search(tuple(range(len(y))))[2]
-    return Tree(refit(shape, data, data.all_rows), data.classes, method, data)
-
-
-def select(table: Any, attributes: Iterable[Hashable], target: Hashable) -> pd.DataFrame:
-    table, names = as_table(table), [attributes] if isinstance(attributes, str) else attributes
-    return pd.DataFrame({name: column(table, name).array for name in [*names, target]})
+    return search(tuple(range(len(y)))).shape

@@ -1,23 +1,23 @@
-"""The measures, from labels and tables: count, then apply the formula in `counts`."""
+"""The measures, from labels and tables: count the rows, then measure the counts."""
 
 from collections.abc import Hashable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from .columns import as_table, column, encode, read_labels
-from .counts import entropy_of_counts, gain_of_counts, gini_of_counts, ratio
+from .columns import class_counts, cross_count, group_sizes
+from .counts import entropy_of_counts, gain_of_counts, gini_of_counts
+from .formulas import ratio
 
 
 def entropy(labels: Any, base: float = 2) -> float:
     """H = -sum p log p over the classes among the labels."""
-    return entropy_of_counts(np.bincount(read_labels(labels)[0]), base)
+    return entropy_of_counts(class_counts(labels), base)
 
 
 def gini(labels: Any) -> float:
     """G = 1 - sum p^2 over the classes among the labels."""
-    return gini_of_counts(np.bincount(read_labels(labels)[0]))
+    return gini_of_counts(class_counts(labels))
 
 
 def information_gain(table: Any, attribute: Hashable, target: Hashable, base: float = 2) -> float:
@@ -25,15 +25,16 @@ def information_gain(table: Any, attribute: Hashable, target: Hashable, base: fl
 
     As in C4.5, it is the gain on the rows whose value is known, times their share of all rows.
     """
-    counts, _, _ = cross_count(table, attribute, target)
-    share = float(counts[1:].sum() / counts.sum())
-    return share * gain_of_counts(counts[1:].tolist(), base) if share else 0.0
+    counted = cross_count(table, attribute, target)
+    known_share = float(counted.children.sum() / counted.n_rows)
+    if known_share == 0:
+        return 0.0
+    return known_share * gain_of_counts(counted.children.tolist(), base)
 
 
 def split_info(table: Any, attribute: Hashable, base: float = 2) -> float:
     """The entropy of the attribute itself. As in C4.5, missing values form one more group."""
-    codes, _ = encode(column(as_table(table), attribute))
-    return entropy_of_counts(np.bincount(codes + 1), base)
+    return entropy_of_counts(group_sizes(table, attribute), base)
 
 
 def gain_ratio(table: Any, attribute: Hashable, target: Hashable) -> float:
@@ -43,16 +44,7 @@ def gain_ratio(table: Any, attribute: Hashable, target: Hashable) -> float:
 
 def split_counts(table: Any, attribute: Hashable, target: Hashable) -> pd.DataFrame:
     """The children of a split: a row for each value, and a column for each class."""
-    counts, values, classes = cross_count(table, attribute, target)
-    table = pd.DataFrame(counts[1:], values, classes)
-    return table.rename_axis(index=attribute, columns=target)
-
-
-def cross_count(table: Any, attribute: Hashable, target: Hashable) -> tuple[np.ndarray, list, list]:
-    """Counts by value and class, then the values and the classes. Row 0 counts missing values."""
-    table = as_table(table)
-    codes, values = encode(column(table, attribute))
-    labels, classes = read_labels(column(table, target))
-    cells = (codes + 1) * len(classes) + labels
-    counts = np.bincount(cells, minlength=(len(values) + 1) * len(classes))
-    return counts.reshape(-1, len(classes)), values, classes
+    counted = cross_count(table, attribute, target)
+    values = pd.Index(counted.values, name=attribute, tupleize_cols=False)
+    classes = pd.Index(counted.classes, name=target, tupleize_cols=False)
+    return pd.DataFrame(counted.children, values, classes)

@@ -5,7 +5,7 @@ from math import inf
 from numbers import Integral, Real
 from typing import Any
 
-from .columns import unknown
+from .checks import unknown
 
 EPSILON = 1e-6  # C4.5 takes weights and gains that differ by less than this to be equal
 
@@ -29,6 +29,10 @@ class Method:
     ccp_alpha: float = 0.0  # cost-complexity pruning: the price of a leaf
 
     @property
+    def regression(self) -> bool:
+        return self.criterion == "variance"
+
+    @property
     def tolerance(self) -> float:
         """Scores that lie this close are tied, and the earlier candidate wins."""
         return EPSILON if self.c45_rules else 1e-12
@@ -41,7 +45,9 @@ METHODS = {
     "oblivious": Method(oblivious=True),
     "random": Method(max_features=1, min_gain=-inf),
 }
+DEFAULTS = vars(Method())
 CRITERIA = ["gain", "gain_ratio", "gini", "variance"]
+# The least value of each numeric option, where that is not 0.
 LEAST = {"max_features": 1, "min_samples_split": 1, "min_samples_leaf": 1, "min_gain": -inf}
 
 
@@ -51,26 +57,32 @@ def configure(name: str, options: dict[str, Any]) -> Method:
         raise ValueError(unknown("method", name, METHODS))
     options = {option: value for option, value in options.items() if value is not None}
     for option, value in options.items():
-        check(option, value)
+        check_option(option, value)
     if options.get("criterion") in ("gini", "variance"):
-        options.setdefault("c45_rules", False)  # they count in bits
-    if options.get("criterion") == "variance" and options.setdefault("prune", False):
-        raise ValueError("prune=True counts wrong classes. For regression, use ccp_alpha.")
+        options.setdefault("c45_rules", False)  # C4.5's rules are in bits
+    if options.get("criterion") == "variance":
+        if options.get("prune"):
+            raise ValueError("prune=True counts wrong classes. For regression, use ccp_alpha.")
+        options["prune"] = False
     return replace(METHODS[name], **options)
 
 
-def check(option: str, value: Any) -> None:
-    defaults, least = vars(Method()), LEAST.get(option, 0)
-    if option not in defaults:
-        raise TypeError(unknown("option", option, defaults))
+def check_option(option: str, value: Any) -> None:
+    if option not in DEFAULTS:
+        raise TypeError(unknown("option", option, DEFAULTS))
     if option == "criterion":
         if value not in CRITERIA:
             raise ValueError(unknown("criterion", value, CRITERIA))
-    elif isinstance(defaults[option], bool):
+    elif isinstance(DEFAULTS[option], bool):
         if value not in (True, False):
             raise ValueError(f"{option} must be True or False, not {value!r}.")
+    elif isinstance(DEFAULTS[option], float):
+        _check_number(option, value, Real, "number")
     else:
-        kind = Real if isinstance(defaults[option], float) else Integral
-        if not (isinstance(value, kind) and float(value) >= least):
-            noun = "number" if kind is Real else "whole number"
-            raise ValueError(f"{option} must be a {noun} of at least {least}, not {value!r}.")
+        _check_number(option, value, Integral, "whole number")
+
+
+def _check_number(option: str, value: Any, kind: Any, noun: str) -> None:
+    least = LEAST.get(option, 0)
+    if not (isinstance(value, kind) and float(value) >= least):
+        raise ValueError(f"{option} must be a {noun} of at least {least}, not {value!r}.")

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .columns import unknown
-from .nodes import MAX_DEPTH, Condition, Node, Test
+from .checks import unknown
+from .nodes import MAX_DEPTH, Condition, Node, Test, branch_for_each, cut_at, one_against_rest
 
 
 def predict(tree: Any, row: Any, default: Any = None) -> Any:
@@ -23,11 +23,14 @@ def predict(tree: Any, row: Any, default: Any = None) -> Any:
         attribute, subtrees = unpack(tree)
         if attribute not in row:
             raise ValueError(unknown("column", attribute, row.keys()))
-        if (key := row[attribute]) not in subtrees:
-            last = parse(attribute, keys := list(subtrees))[-1]
+        key = row[attribute]
+        if key not in subtrees:
+            keys = list(subtrees)
+            last = parse(attribute, keys)[-1]
             if last.operator == "=" or pd.isna(key):
                 return default
-            key = keys[0] if last.numeric and key <= last.value else keys[1]
+            below_threshold = last.numeric and key <= last.value
+            key = keys[0] if below_threshold else keys[1]
         tree = subtrees[key]
     return tree
 
@@ -35,44 +38,57 @@ def predict(tree: Any, row: Any, default: Any = None) -> Any:
 def to_nested(node: Node, label: Callable[[Node], Any]) -> Any:
     if not node.children:
         return label(node)
-    keys = [c.value if c.operator == "=" else f"{c.operator} {c.value}" for c in node.conditions]
-    subtrees = [to_nested(child, label) for child in node.children]
-    return {node.conditions[0].attribute: dict(zip(keys, subtrees, strict=True))}
+    branches = zip(node.conditions, node.children, strict=True)
+    subtrees = {_key(condition): to_nested(child, label) for condition, child in branches}
+    return {node.conditions[0].attribute: subtrees}
+
+
+def _key(condition: Condition) -> Any:
+    if condition.operator == "=":
+        return condition.value
+    return f"{condition.operator} {condition.value}"
 
 
 def from_nested(tree: Any, classes: list[Any]) -> Node:
     """With no data to count, each leaf weighs 1. With no classes, a leaf is a quantity."""
     if not isinstance(tree, Mapping):
-        return Node(1.0, tuple(float(label == tree) for label in classes) or (tree,), 0.0)
+        shares = tuple(float(label == tree) for label in classes)
+        return Node(1.0, shares if classes else (tree,), 0.0)
     attribute, subtrees = unpack(tree)
     children = [from_nested(subtree, classes) for subtree in subtrees.values()]
-    weights, values, *_ = zip(*children, strict=True)
-    value = tuple(np.average(values, axis=0, weights=weights).tolist())
-    return Node(sum(weights), value, 0.0).split(parse(attribute, list(subtrees)), children)
+    weights = [child.weight for child in children]
+    mean = np.average([child.value for child in children], axis=0, weights=weights)
+    test = parse(attribute, list(subtrees))
+    return Node(sum(weights), tuple(mean.tolist()), 0.0).split(test, children)
 
 
 def labels_in(tree: Any, depth: int = 0) -> list[Any]:
     if depth > MAX_DEPTH:
         raise ValueError(f"The tree passes {MAX_DEPTH} levels. Does it contain itself?")
     if isinstance(tree, Mapping):
-        return [label for sub in unpack(tree)[1].values() for label in labels_in(sub, depth + 1)]
+        _, subtrees = unpack(tree)
+        return [label for subtree in subtrees.values() for label in labels_in(subtree, depth + 1)]
     if not isinstance(tree, Hashable):
         raise ValueError(f"A leaf must be a single label, not {tree!r:.60}.")
     return [tree]
 
 
 def unpack(tree: Mapping) -> tuple[Any, Mapping]:
+    """A node's attribute and its subtrees. Of two, the '<=' or '=' branch comes first."""
     match list(tree.items()):
         case [(attribute, Mapping() as subtrees)] if subtrees:
-            swapped = len(subtrees) == 2 and str(next(iter(subtrees))).startswith(("> ", "!= "))
-            return attribute, dict(reversed(list(subtrees.items()))) if swapped else subtrees
+            first_key = str(next(iter(subtrees)))
+            if len(subtrees) == 2 and first_key.startswith(("> ", "!= ")):
+                subtrees = dict(reversed(list(subtrees.items())))
+            return attribute, subtrees
     raise ValueError(f"Expected a label or {{attribute: {{value: subtree}}}}, not {tree!r:.60}.")
 
 
 def parse(attribute: Hashable, keys: list[Any]) -> Test:
+    """The test that a node's keys spell."""
     cut = re.fullmatch(r"<= (-?\d+\.?\d*(?:e[-+]?\d+)?)", str(keys[0]))
     if cut and keys[1:] == [f"> {cut[1]}"]:
-        return Condition(attribute, "<=", float(cut[1])), Condition(attribute, ">", float(cut[1]))
+        return cut_at(attribute, float(cut[1]))
     if keys[1:] == [f"!= {keys[0]}"]:
-        return Condition(attribute, "=", keys[0]), Condition(attribute, "!=", keys[0])
-    return tuple(Condition(attribute, "=", key) for key in keys)
+        return one_against_rest(attribute, keys[0])
+    return branch_for_each(attribute, keys)

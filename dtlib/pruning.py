@@ -4,16 +4,16 @@ from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
 
-import numpy as np
-import pandas as pd
-
-from .layers import Data, Rows
+from .growing.layers import Data, Rows
+from .growing.refitting import divide, refit
+from .growing.routing import FlatTree
+from .growing.tallies import weigh
 from .methods import EPSILON
-from .nodes import Node, divide, refit
-from .routing import Plan, route
+from .nodes import Node
 
 CONFIDENCE = 0.25
 Z = NormalDist().inv_cdf(1 - CONFIDENCE)
+MARGIN = 0.1  # C4.5 prefers the simpler tree unless it expects this many more errors of it
 
 
 def collapse(node: Node) -> Node:
@@ -29,19 +29,30 @@ def pessimistic(node: Node, data: Data, rows: Rows) -> Node:
     """C4.5: keep the node, make it a leaf, or let its heaviest child take its place."""
     if any(child.children for child in node.children):
         parts = zip(node.children, divide(node, data, rows), strict=True)
-        node = node.split(node.conditions, [pessimistic(c, data, part) for c, part in parts])
+        children = [pessimistic(child, data, part) for child, part in parts]
+        node = node.split(node.conditions, children)
     if not node.children:
         return node
-    most = max(child.weight for child in node.children)
-    heaviest = [child for child in node.children if child.weight > most - EPSILON][-1]
+    heaviest = _heaviest_child(node)
     raised = refit(heaviest, data, rows) if heaviest.children else node.as_leaf()
-    as_leaf, as_tree, as_raised = map(feared_errors, (node.as_leaf(), node, raised))
-    if as_leaf < min(as_tree, as_raised) + 0.1 + EPSILON:
+    as_leaf = estimated_errors(node.as_leaf())
+    as_tree = estimated_errors(node)
+    as_raised = estimated_errors(raised)
+    if as_leaf < min(as_tree, as_raised) + MARGIN + EPSILON:
         return node.as_leaf()
-    return pessimistic(raised, data, rows) if as_raised < as_tree + 0.1 + EPSILON else node
+    if as_raised < as_tree + MARGIN + EPSILON:
+        return pessimistic(raised, data, rows)
+    return node
 
 
-def feared_errors(node: Node) -> float:
+def _heaviest_child(node: Node) -> Node:
+    """The last of a tie, as in C4.5."""
+    most = max(child.weight for child in node.children)
+    return [child for child in node.children if child.weight > most - EPSILON][-1]
+
+
+def estimated_errors(node: Node) -> float:
+    """C4.5's pessimistic estimate of the errors that a subtree makes on new rows."""
     return sum([upper_bound(leaf.weight, leaf.error) for leaf in node.leaves() if leaf.weight])
 
 
@@ -58,25 +69,27 @@ def upper_bound(n: float, errors: float) -> float:
     return n * (f + Z**2 / (2 * n) + spread) / (1 + Z**2 / n)
 
 
-def held_out_losses(plan: Plan, table: pd.DataFrame, y: np.ndarray, classify: bool) -> list[float]:
-    """Each node's wrong rows, or squared error, if it were a leaf."""
-    guess, losses = plan.likeliest if classify else plan.value[:, 0], np.zeros(len(plan.nodes))
-    for rows, nodes, weights in route(plan, table):
-        while len(rows):  # a row counts at its leaf, and at every node above it
-            miss = y[rows] != guess[nodes] if classify else y[rows] - guess[nodes]
-            np.add.at(losses, nodes, weights * miss**2)
-            rows, nodes, weights = (a[nodes > 0] for a in (rows, plan.parent[nodes], weights))
-    return losses.tolist()
+def cost_complexity(tree: FlatTree, criterion: str, n_rows: int, alpha: float) -> Node:
+    """CART: a leaf costs its part of the mean impurity, plus alpha."""
+    if criterion == "variance":
+        impurity = tree.error
+    else:
+        _, impurity = weigh(tree.value.T * tree.weight, criterion)
+    return cheapest(tree, (impurity / n_rows + alpha).tolist())
 
 
-def cheapest(plan: Plan, costs: list[float]) -> Node:
+def cheapest(tree: FlatTree, costs: list[float]) -> Node:
     """The smallest subtree whose leaves cost least in total, given each node's cost as a leaf."""
-    nodes = list(plan.nodes)
-    for i in plan.width.nonzero()[0][::-1].tolist():  # children before their parents
-        below = slice(plan.first[i], plan.first[i] + plan.width[i])
-        node, as_tree = nodes[i], sum(costs[below])
-        if costs[i] <= as_tree * (1 + 1e-12):
-            nodes[i] = node.as_leaf()
+    nodes = list(tree.nodes)
+    inner_nodes = tree.n_branches.nonzero()[0].tolist()
+    for place in reversed(inner_nodes):  # children before their parents
+        node = nodes[place]
+        first = tree.first_child[place]
+        children = slice(first, first + len(node.children))
+        as_tree = sum(costs[children])
+        if costs[place] <= as_tree * (1 + 1e-12):  # a tie, up to rounding, goes to the leaf
+            nodes[place] = node.as_leaf()
         else:
-            nodes[i], costs[i] = node.split(node.conditions, nodes[below]), as_tree
+            nodes[place] = node.split(node.conditions, nodes[children])
+            costs[place] = as_tree
     return nodes[0]

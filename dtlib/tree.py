@@ -3,20 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from . import nested, pruning
-from .columns import as_table, column, read_labels, respell, sort_key, unknown
-from .layers import Data, one_node
-from .methods import EPSILON, Method, check
-from .nodes import Node, divide, likeliest
-from .routing import Plan, route
-from .scores import score
-from .tallies import weigh
+from .checks import unknown
+from .columns import as_table, column, read_labels, read_quantities, respell, sort_key
+from .growing import routing
+from .growing.layers import Data
+from .growing.refitting import divide
+from .growing.routing import FlatTree
+from .growing.scores import score_table
+from .methods import EPSILON, Method, check_option
+from .nodes import Node, likeliest
 
 leaf_class = lru_cache(4096)(likeliest)  # most leaves of a large tree are alike
 
@@ -35,7 +36,8 @@ class Tree:
         """From a label or {attribute: {value: subtree}}. Leaves with fractions mean regression."""
         tree = tree.to_dict() if isinstance(tree, Tree) else tree
         classes = sorted(dict.fromkeys(nested.labels_in(tree)), key=sort_key)
-        if all(isinstance(c, float) for c in classes) and any(c % 1 > 0 for c in classes):
+        all_floats = all(isinstance(label, float) for label in classes)
+        if all_floats and any(label % 1 > 0 for label in classes):
             classes = []
         return cls(nested.from_nested(tree, classes), classes)
 
@@ -43,8 +45,9 @@ class Tree:
         return nested.to_nested(self.root, self.label)
 
     @cached_property
-    def plan(self) -> Plan:
-        return Plan(self.root)
+    def flat(self) -> FlatTree:
+        """The tree as arrays, made when it is first needed."""
+        return FlatTree(self.root)
 
     @property
     def n_leaves(self) -> int:
@@ -53,33 +56,24 @@ class Tree:
 
     @property
     def depth(self) -> int:
-        return len(self.plan.trail(len(self.plan.nodes) - 1)) - 1  # the last node is a deepest one
+        deepest = len(self.flat.nodes) - 1  # nodes go depth by depth
+        return len(self.flat.trail(deepest)) - 1
 
     def predict(self, table: Any) -> np.ndarray:
         """Each row's most probable class (the earliest of a tie), or its quantity."""
-        leaf, blends = self.outcomes(as_table(table))
-        result = self.plan.likeliest[leaf] if self.classes else self.plan.value[leaf, 0]
-        result[leaf < 0] = likeliest(blends) if self.classes else blends[:, 0]
-        return pd.Series(self.classes).to_numpy()[result] if self.classes else result
+        table = as_table(table)
+        if not self.classes:
+            return routing.predicted_values(self.flat, table)[:, 0]
+        classes = pd.Series(self.classes).to_numpy()
+        return classes[routing.predicted_classes(self.flat, table)]
 
     def predict_proba(self, table: Any) -> pd.DataFrame:
         """Each row's probabilities, with a column for each class."""
         if not self.classes:
             raise ValueError("A regression tree has no classes. Use predict.")
         table = as_table(table)
-        leaf, blends = self.outcomes(table)
-        shares = self.plan.value.take(leaf, axis=0)
-        shares[leaf < 0] = blends
+        shares = routing.predicted_values(self.flat, table)
         return pd.DataFrame(shares, table.index, self.classes, copy=False)
-
-    def outcomes(self, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's leaf, or -1 if it reaches several; then the mean value for each such row."""
-        leaf, blends = np.full(len(table), -1), np.zeros((len(table), len(self.root.value)))
-        for rows, leaves, weights in route(self.plan, table):
-            leaf[rows], some = np.where(weights < 1, -1, leaves), (weights < 1).nonzero()[0]
-            for c, blend in enumerate(blends.T if len(some) else []):
-                np.add.at(blend, rows[some], weights[some] * self.plan.value[leaves[some], c])
-        return leaf, blends[leaf < 0]
 
     def rules(self) -> list[str]:
         """One IF ... THEN for each leaf."""
@@ -90,11 +84,10 @@ class Tree:
         table = as_table(row)
         if len(table) != 1:
             raise ValueError(f"explain takes one row, such as table.iloc[0], not {len(table)}.")
-        plan, lines = self.plan, []
-        _, leaves, weights = map(np.concatenate, zip(*route(plan, table), strict=True))
-        for trail, share in sorted(zip(map(plan.trail, leaves), weights, strict=True)):
-            path = [plan.nodes[i].conditions[j - plan.first[i]] for i, j in pairwise(trail)]
-            rule = self.rule(map(str, path), plan.nodes[trail[-1]])
+        lines = []
+        for trail, share in routing.trails_taken(self.flat, table):
+            leaf = self.flat.nodes[trail[-1]]
+            rule = self.rule(map(str, self.flat.path(trail)), leaf)
             lines.append(rule if share == 1 else f"{share:.0%}: {rule}")
         return "\n".join([*lines, f"Prediction: {self.predict(table)[0]}"])
 
@@ -104,43 +97,34 @@ class Tree:
         Name the sides of a threshold '<=' and '>'. NaN marks an attribute that offers no test.
         """
         data = self.training_data()
-        node, rows = self.root, data.all_rows
-        for branch in branches:
-            names = {c.label: i for i, c in enumerate(node.conditions)}
-            names |= {c.operator: i for i, c in enumerate(node.conditions) if c.operator != "="}
-            if (i := names.get(str(branch))) is None:
-                raise ValueError(unknown("branch", branch, names))
-            node, rows = node.children[i], divide(node, data, rows)[i]
+        node = self.root
+        rows = data.all_rows
+        for name in branches:
+            branch = _branch_named(name, node)
+            rows = divide(node, data, rows)[branch]
+            node = node.children[branch]
         if not node.weight:
             raise ValueError("No training row takes that branch, so it has no gains.")
-        scores = score(one_node(data, rows), self.method)
-        gain = np.where(scores.gain > -np.inf, scores.gain.clip(min=0) * scores.unit, np.nan)[:, 0]
-        info = np.where(np.isnan(gain), np.nan, scores.split_info[:, 0])
-        table = {"gain": gain, "split_info": info, "gain_ratio": gain / info}
-        return pd.DataFrame(table, data.names)
+        return score_table(data, rows, self.method)
 
     def prune_reduced_error(self, table: Any) -> "Tree":
         """A tree without the splits that do not help on this held-out table."""
         table = as_table(table)
-        y, labels = read_labels(column(table, self.training_data().target), not self.classes)
-        if labels:
-            numbers = {label: i for i, label in enumerate(self.classes)}
-            y = np.take([numbers.get(label, -1) for label in respell(labels, {*numbers})], y)
-            if y.max() < 0:
-                raise ValueError(unknown("class", labels[0], self.classes))
-        losses = pruning.held_out_losses(self.plan, table, y, bool(labels))
-        return replace(self, root=pruning.cheapest(self.plan, losses))
+        target = column(table, self.training_data().target)
+        y = _class_numbers(target, self.classes) if self.classes else read_quantities(target)
+        losses = routing.losses(self.flat, table, y, classify=bool(self.classes))
+        return replace(self, root=pruning.cheapest(self.flat, losses))
 
     def prune_cost_complexity(self, alpha: float) -> "Tree":
         """The subtree with the least mean impurity + alpha * leaves; scikit-learn's ccp_alpha."""
-        check("ccp_alpha", alpha)
-        plan, criterion, n_rows = self.plan, self.method.criterion, len(self.training_data().y)
-        disorder = weigh(plan.value.T * plan.weight, criterion)[1] if self.classes else plan.error
-        return replace(self, root=pruning.cheapest(plan, (disorder / n_rows + alpha).tolist()))
+        check_option("ccp_alpha", alpha)
+        n_rows = len(self.training_data().y)
+        root = pruning.cost_complexity(self.flat, self.method.criterion, n_rows, alpha)
+        return replace(self, root=root)
 
     def draw(self, ax: Any = None) -> Any:
         """Draw on these matplotlib axes, or on a new figure that fits. Returns the figure."""
-        from .drawing import draw
+        from .drawing import draw  # matplotlib is slow to load
 
         return draw(self.root, self.describe, ax)
 
@@ -148,7 +132,8 @@ class Tree:
         lines = []
         for path, node in list(self.root.walk())[1:]:
             outcome = "" if node.children else f": {self.describe(node)}"
-            lines.append(f"{'|   ' * (len(path) - 1)}{path[-1]}{outcome}")
+            indent = "|   " * (len(path) - 1)
+            lines.append(f"{indent}{path[-1]}{outcome}")
         return "\n".join(lines) or self.describe(self.root)
 
     def label(self, node: Node) -> Any:
@@ -157,8 +142,12 @@ class Tree:
     def describe(self, leaf: Node) -> str:
         """The label, then (training rows/those of another class), as in 'Yes (8/2)'."""
         label = str(self.label(leaf)) if self.classes else f"{self.label(leaf):.6g}"
-        wrong = f"/{round(leaf.error, 2):.10g}" if self.classes and leaf.error > EPSILON else ""
-        return f"{label} ({round(leaf.weight, 2):.10g}{wrong})" if self.data else label
+        if self.data is None:
+            return label
+        rows = f"{round(leaf.weight, 2):.10g}"
+        if self.classes and leaf.error > EPSILON:
+            return f"{label} ({rows}/{round(leaf.error, 2):.10g})"
+        return f"{label} ({rows})"
 
     def rule(self, path: Iterable[str], leaf: Node) -> str:
         return f"IF {' AND '.join(path) or 'anything'} THEN {self.describe(leaf)}"
@@ -167,3 +156,26 @@ class Tree:
         if self.data is None:
             raise ValueError("A tree made from a dict has no training rows. Make one with grow.")
         return self.data
+
+
+def _branch_named(name: Any, node: Node) -> int:
+    """A branch goes by its label or, in a two-way test, by its operator alone."""
+    numbered = list(enumerate(node.conditions))
+    branches = {condition.label: branch for branch, condition in numbered}
+    for branch, condition in numbered:
+        if condition.operator != "=":
+            branches[condition.operator] = branch
+    if str(name) not in branches:
+        raise ValueError(unknown("branch", name, branches))
+    return branches[str(name)]
+
+
+def _class_numbers(target: pd.Series, classes: list[Any]) -> np.ndarray:
+    """The place of each row's label among a tree's classes, or -1 if it is not there."""
+    codes, labels = read_labels(target)
+    number_of = {label: number for number, label in enumerate(classes)}
+    numbers = [number_of.get(label, -1) for label in respell(labels, set(classes))]
+    y = np.take(numbers, codes)
+    if y.max() < 0:
+        raise ValueError(unknown("class", labels[0], classes))
+    return y

@@ -3,13 +3,14 @@
 Every number is rounded from its exact value, so a sum may look off by one in the last place.
 """
 
+import re
 from collections.abc import Iterable
-from functools import partial
 from math import e
 from typing import Any
 
 from . import counts as exact
-from .counts import Children, Counts, as_children, as_counts, parent_of
+from .checks import Children, Counts, as_children, as_counts
+from .formulas import parent_of, shares, sizes
 
 
 def entropy(counts: Counts, base: float = 2) -> str:
@@ -21,7 +22,7 @@ def gini(counts: Counts) -> str:
     """From a node's counts to its Gini impurity."""
     counts = as_counts(counts)
     squares = " - ".join(rf"\left({share(n, counts)}\right)^2" for n in counts if n)
-    numbers = " - ".join(f"{(n / sum(counts)) ** 2:.3f}" for n in counts if n)
+    numbers = " - ".join(f"{p**2:.3f}" for p in shares(counts))
     result = exact.gini_of_counts(counts)
     return steps(rf"$\text{{Gini}} = 1 - {squares}$", f"$= 1 - {numbers} = {result:.3f}$")
 
@@ -30,37 +31,51 @@ def gain(children: Children, names: Iterable[Any] | None = None, base: float = 2
     """The parent's entropy, each child's, their weighted mean, and the difference."""
     names = branch_names(children, names)
     children = as_children(children)
-    h = partial(exact.entropy_of_counts, base=base)
-    parent, after = parent_of(children), exact.mean_information_of_counts(children, base)
-    filled = [(name, child) for name, child in zip(names, children, strict=True) if any(child)]
-    nodes = [("Parent", parent), *filled]
-    mean = " + ".join(rf"{share(sum(child), parent)} \times {h(child):.3f}" for _, child in filled)
+    parent = parent_of(children)
+    before = exact.entropy_of_counts(parent, base)
+    after = exact.mean_information_of_counts(children, base)
+    lines = [node_step("Parent", parent, before, base)]
+    terms = []
+    for name, child in zip(names, children, strict=True):
+        if any(child):
+            child_entropy = exact.entropy_of_counts(child, base)
+            lines.append(node_step(name, child, child_entropy, base))
+            terms.append(rf"{share(sum(child), parent)} \times {child_entropy:.3f}")
     return steps(
-        *(f"{name} ({listed(c)}): $H = {formula(c, base)} = {h(c):.3f}$" for name, c in nodes),
-        f"Mean information: ${mean} = {after:.3f}$",
-        f"Gain: ${h(parent):.3f} - {after:.3f} = {exact.gain_of_counts(children, base):.3f}$",
+        *lines,
+        f"Mean information: ${' + '.join(terms)} = {after:.3f}$",
+        f"Gain: ${before:.3f} - {after:.3f} = {exact.gain_of_counts(children, base):.3f}$",
     )
 
 
 def split_info(children: Children) -> str:
     """The entropy of the branch sizes."""
-    sizes = [sum(child) for child in as_children(children)]
-    return steps(f"Branch sizes: {listed(sizes)}", entropy_steps(r"\text{Split info}", sizes, 2))
+    counts = sizes(as_children(children))
+    return steps(f"Branch sizes: {listed(counts)}", entropy_steps(r"\text{Split info}", counts, 2))
 
 
 def gain_ratio(children: Children, names: Iterable[Any] | None = None) -> str:
     """The gain, the split info, and their ratio."""
-    top, bottom = exact.gain_of_counts(children), exact.split_info_of_counts(children)
-    result = f" = {top / bottom:.3f}$" if bottom else "$ is undefined: all rows take one branch."
-    last = rf"Gain ratio: $\frac{{{top:.3f}}}{{{bottom:.3f}}}{result}"
+    top = exact.gain_of_counts(children)
+    bottom = exact.split_info_of_counts(children)
+    fraction = rf"\frac{{{top:.3f}}}{{{bottom:.3f}}}"
+    if bottom:
+        last = f"Gain ratio: ${fraction} = {top / bottom:.3f}$"
+    else:
+        last = f"Gain ratio: ${fraction}$ is undefined: all rows take one branch."
     return steps(gain(children, names), split_info(children), last)
 
 
 def entropy_steps(symbol: str, counts: list[float], base: float) -> str:
-    result, total = exact.entropy_of_counts(counts, base), sum(counts)
-    terms = [n / total * exact.self_information(n / total, base) for n in counts if n]
-    added = " + ".join(f"{term:.3f}" for term in terms) + " = " if len(terms) > 1 else ""
-    return steps(f"${symbol} = {formula(counts, base)}$", f"$= {added}{result:.3f}$")
+    result = f"{exact.entropy_of_counts(counts, base):.3f}"
+    terms = [f"{p * exact.self_information(p, base):.3f}" for p in shares(counts)]
+    if len(terms) > 1:
+        result = f"{' + '.join(terms)} = {result}"
+    return steps(f"${symbol} = {formula(counts, base)}$", f"$= {result}$")
+
+
+def node_step(name: str, counts: list[float], result: float, base: float) -> str:
+    return f"{name} ({listed(counts)}): $H = {formula(counts, base)} = {result:.3f}$"
 
 
 def formula(counts: list[float], base: float) -> str:
@@ -73,10 +88,15 @@ def branch_names(children: Any, names: Iterable[Any] | None) -> list[str]:
     if names is None:
         numbered = [f"Branch {i + 1}" for i in range(len(children))]
         names = children.index if hasattr(children, "columns") else numbered
-    names = ["".join(f"\\{c}" if c in r"\$*_`<[" else c for c in str(name)) for name in names]
+    names = [escaped(str(name)) for name in names]
     if len(names) != len(children):
         raise ValueError(f"Give one name a branch: got {len(names)} for {len(children)}.")
     return names
+
+
+def escaped(text: str) -> str:
+    """Put a backslash before each character that Markdown or LaTeX would act on."""
+    return re.sub(r"[\\$*_`<\[]", r"\\\g<0>", text)
 
 
 def share(count: float, counts: list[float]) -> str:

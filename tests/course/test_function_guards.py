@@ -115,7 +115,7 @@ COUNTS = f"dtlib.split_counts({SPLIT})"
     [
         ("entropy", "dtlib.entropy(labels)", "dtlib's entropy "),
         ("entropy", "dtlib.entropy_of_counts(labels.value_counts())", "entropy_of_counts"),
-        ("entropy", "dtlib.counts.bits(list(labels.value_counts()))", "bits"),
+        ("entropy", "dtlib.formulas.entropy(list(labels.value_counts()))", "entropy"),
         ("entropy", f"dtlib.split_info({FRAME}, 'a')", "split_info"),
         ("entropy", f"dtlib.information_gain({FRAME}, 'a', 'a')", "information_gain"),
         ("entropy", "scipy.stats.entropy(labels.value_counts(), base=2)", "scipy's entropy"),

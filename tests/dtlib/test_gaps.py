@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dtlib import datasets, grow, layers
+from dtlib import datasets, grow
+from dtlib.growing import layers
 
 pytestmark = pytest.mark.filterwarnings("error")
 

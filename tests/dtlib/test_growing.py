@@ -12,8 +12,8 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import dtlib
 from dtlib import datasets, grow
+from dtlib.growing.tallies import first_best, sort
 from dtlib.nodes import MAX_DEPTH
-from dtlib.tallies import first_best, sort
 
 pytestmark = pytest.mark.filterwarnings("error")
 TENNIS, MUSHROOMS, PENGUINS = datasets.play_tennis(), datasets.mushrooms(), datasets.penguins()
