@@ -40,7 +40,10 @@ def score(layer: Layer, method: Method) -> Scores:
     n_fields = len(BestOfRuns._fields)
     results = np.empty((n_fields, len(layer.data.names), layer.size))
     for batch in _batches(layer):
-        best = _score_batch(layer, batch, y, weight, method)
+        # Keep each tally alive until the next is made. If a batch frees all its arrays at once,
+        # the memory goes back to the system, and fetching it again adds half to the time.
+        cells = tally(layer, batch, y)
+        best = _score_batch(cells, layer, batch, weight, method)
         results[:, batch] = np.array(best).reshape(n_fields, len(batch), layer.size)
     gain, known, branch_terms, code, next_code = results
     split_info = (x_log_x(weight) - branch_terms - x_log_x(weight - known)) / weight
@@ -85,9 +88,8 @@ def _batches(layer: Layer) -> Iterator[np.ndarray]:
 
 
 def _score_batch(
-    layer: Layer, batch: np.ndarray, y: np.ndarray, node_weight: np.ndarray, method: Method
+    cells: Tally, layer: Layer, batch: np.ndarray, node_weight: np.ndarray, method: Method
 ) -> BestOfRuns:
-    cells = tally(layer, batch, y)
     weight = np.concatenate([node_weight] * len(batch))  # of each run
     numeric = layer.data.numeric[batch[0]]
     if not numeric and not method.binary:
