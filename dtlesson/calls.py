@@ -7,10 +7,11 @@ from traceback import walk_tb
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
+from dtlesson.outcomes import STOPPED
 from dtlesson.values import pack
 
 # Outcomes that only we may report. A student's exception of such a name is called "Exception".
-OUR_ERRORS = ("ReadyMade", "Stopped")
+OUR_ERRORS = ("ReadyMade", STOPPED)
 
 
 class ReadyMade(RuntimeError):

@@ -9,6 +9,7 @@ from autograde.exercises.disclosure import Disclosure, clipped, usual_words, wri
 from autograde.exercises.outcomes import OutcomeReader, Reading, type_of
 from autograde.model.marks import NO_ANSWER
 from autograde.model.names import Flag
+from dtlesson.outcomes import STOPPED, UNFINISHED
 from dtlesson.values import literal
 from dtlesson.variants import Variant
 
@@ -73,8 +74,8 @@ class FunctionJudge:
         if errors.keys() <= {"NotImplementedError"}:
             return Finding(0, NO_ANSWER)
         readings = self.reader.readings(seen[: len(self.cases)])
-        if "Stopped" in errors or len(seen) != len(self.cases):
-            stopped = _general(0, "stopped", errors.get("Stopped", "It did not finish."))
+        if STOPPED in errors or len(seen) != len(self.cases):
+            stopped = _general(0, "stopped", errors.get(STOPPED, UNFINISHED))
             return replace(stopped, failure=self._failure(len(readings) - 1, readings[-1]))
         failed = {case: reading for case, reading in enumerate(readings) if not reading.right}
         if not failed:
@@ -211,7 +212,7 @@ class FunctionJudge:
         if reading.outcome is None:
             return "something that cannot be read as a result"
         name, message = reading.outcome
-        if name == "Stopped":  # the sandbox has checked that the reason is its own
+        if name == STOPPED:  # the sandbox has checked that the reason is its own
             return f"{name}: {message}"
         return self.disclosure(case).error(name, message)
 

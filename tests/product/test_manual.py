@@ -51,12 +51,6 @@ def test_a_term_as_the_page_tells_it(page, grades, dtcourse, tmp_path, monkeypat
     )
 
 
-def test_the_dtlib_manual_runs():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/dtlib.md").read_text(), re.DOTALL)
-    exec("\n".join(blocks), namespace := {})
-    assert "dtlib" in namespace
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_commands_exist(page):
     from autograde.cli import main

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from nbgrader.api import Gradebook
 from notebook_edits import LEVEL, edit, lost, stock
 from small_course import everything
 
@@ -207,3 +208,16 @@ def test_stocks_feedback_shows_no_hidden_test(midterm, dtcourse):
     )
     assert "AssertionError" in page.text and "double(2)" in page.text
     assert "double(3)" not in page.text
+
+
+@pytest.mark.slow
+def test_stocks_autograde_gives_the_same_marks_before_any_command_of_ours(midterm):
+    def automatic_scores():
+        with Gradebook(f"sqlite:///{midterm.gradebook}") as book:
+            [notebook] = book.find_submission(LEVEL, "15").notebooks
+            return {grade.name: grade.auto_score for grade in notebook.grades}
+
+    then = automatic_scores()
+    stock(midterm, "autograde", LEVEL, "--force", "--student", "15")
+    assert automatic_scores() == then
+    assert (then["code-entropy-test"], then["code-gini-test"]) == (0, 3)
