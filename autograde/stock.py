@@ -1,4 +1,4 @@
-"""The hidden test, for when stock `nbgrader autograde` runs it. Released notebooks name this module."""
+"""The hidden test, for stock `nbgrader autograde`. Released notebooks name this module."""
 
 import sys
 from functools import cache
