@@ -89,7 +89,8 @@ def judge_step(step: StepKey, given: Any) -> Verdict:
         return replace(
             verdict, credit=ROUNDED_EARLY_CREDIT, mistake="rounded-early", hint=ROUNDED_EARLY
         )
-    return replace(verdict, hint="This matches no mistake that I know. Redo it term by term.")
+    advice = "Read the question again." if "options" in step else "Redo it term by term."
+    return replace(verdict, hint=f"This matches no mistake that I know. {advice}")
 
 
 def _is_rounded_early(step: StepKey, value: Any) -> bool:

@@ -74,12 +74,6 @@ class Choice(Exercise):
             working=f"**({answer})** {right[answer].why}",
         )
 
-    def public(self, variant: Variant) -> dict[str, Any]:
-        # The numbers stay private: an option's place in the source may give the answer away.
-        [key] = variant["steps"]
-        step = {"label": key["label"], "options": key["options"]}
-        return {"prompt": variant["prompt"], "steps": [step]}
-
     def stub(self) -> str:
         return self._cell("")
 

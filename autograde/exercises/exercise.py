@@ -1,8 +1,8 @@
 """What every kind of exercise has in common.
 
 To add a kind, name it in `dtlesson.variants.Kind`, and subclass `Exercise`, or `Drawn` if its
-numbers are random. Set `kind`, and implement `variant`, `stub`, `solved` and `judge`. Releasing
-then needs nothing more. The other methods have defaults for an exercise with one fixed question.
+numbers are random. Set `kind`, and implement `variant`, `stub`, `solved` and `judge`. The other
+methods have defaults for an exercise with one fixed question.
 """
 
 import inspect
@@ -16,7 +16,7 @@ from typing import Any, ClassVar
 
 from autograde.exercises.fields import with_fields
 from autograde.model.marks import Mark
-from dtlesson.variants import Kind, KnownMistake, Numbers, Variant
+from dtlesson.variants import Kind, KnownMistake, Numbers, StepKey, Variant
 from dtlesson.verdicts import Verdict
 
 Text = str | Callable[..., str]
@@ -65,6 +65,11 @@ def value_of(mistake: str | None, known: Sequence[KnownMistake]) -> Any:
     return next((made["value"] for made in known if made["name"] == mistake), None)
 
 
+def _public_step(key: StepKey) -> dict[str, Any]:
+    options = {"options": key["options"]} if "options" in key else {}
+    return {"label": key["label"], **options, "by_hand": key["by_hand"]}
+
+
 @dataclass(frozen=True, eq=False)
 class Exercise(ABC):
     """With `points=0` an exercise is practice only."""
@@ -111,8 +116,13 @@ class Exercise(ABC):
         return variant["prompt"]
 
     def public(self, variant: Variant) -> dict[str, Any]:
-        """The part of a graded variant that students receive."""
-        return {"prompt": variant["prompt"]}
+        """The part of a graded variant that students receive.
+
+        The numbers stay private, as even an option's place among them may give the answer away.
+        """
+        if "steps" not in variant:
+            return {"prompt": variant["prompt"]}
+        return {"prompt": variant["prompt"], "steps": list(map(_public_step, variant["steps"]))}
 
     @abstractmethod
     def stub(self) -> str:

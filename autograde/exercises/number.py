@@ -122,8 +122,7 @@ class Number(Drawn):
         return tuple(_typed(key["value"], key) for key in variant["steps"])
 
     def public(self, variant: Variant) -> dict[str, Any]:
-        steps = [_public_step(key) for key in variant["steps"]]
-        return {"prompt": variant["prompt"], "numbers": variant["numbers"], "steps": steps}
+        return super().public(variant) | {"numbers": variant["numbers"]}
 
     def stub(self) -> str:
         return self._cell([""] * len(self._steps))
@@ -187,11 +186,6 @@ class Number(Drawn):
 
 def _forgiven(verdict: Verdict, hint: str) -> Verdict:
     return replace(verdict, credit=1.0, mistake=None, hint=hint)
-
-
-def _public_step(key: StepKey) -> dict[str, Any]:
-    options = {"options": key["options"]} if "options" in key else {}
-    return {"label": key["label"], **options, "by_hand": key["by_hand"]}
 
 
 def _clash(key: StepKey) -> str | None:

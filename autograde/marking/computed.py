@@ -23,10 +23,10 @@ COMPUTED = (
 MOST_DECOYS = 200
 
 
-def typed_values(cells: list[Cell], exercise: str) -> dict[str, Any]:
+def typed_values(cells: list[Cell]) -> dict[str, Any]:
     """The plain values that an exercise's own cells assign, found without running them."""
     values = {}
-    for cell in (cell for cell in cells if cell.name == exercise):
+    for cell in cells:
         with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
             for statement in ast.parse(cell.source, "<cell>").body:
                 match statement:
@@ -38,7 +38,7 @@ def typed_values(cells: list[Cell], exercise: str) -> dict[str, Any]:
 def suspects(judge: Judge, seen: Sightings) -> list[str]:
     found = []
     for exercise in judge.drawn:
-        typed = typed_values(seen.cells, exercise)
+        typed = typed_values(seen.cells_of(exercise))
         given = seen.answers[exercise].items()
         if any(value is not None and value != typed.get(name) for name, value in given):
             found.append(exercise)

@@ -46,13 +46,14 @@ class Doubts:
         self.released = set(files_in(course.folder("release", level), []))
         self.handed_out = {Path(name).name for name in self.released}
 
-    def raised(self, result: Result, work: HandIn, forbidden: list[Path]) -> Result:
+    def raised(self, result: Result, hand_in: HandIn, forbidden: list[Path]) -> Result:
         """The result, with each mark held that the work does not explain.
 
         `forbidden` is what the sandbox refuses on purpose. Such a refusal holds no mark.
         """
         notebooks = {
-            template: MarkedNotebook(self, work, template, forbidden) for template in self.templates
+            template: MarkedNotebook(self, hand_in, template, forbidden)
+            for template in self.templates
         }
         for name, mark in result.marks.items():
             question = self.questions.get(name)
@@ -65,13 +66,13 @@ class MarkedNotebook:
     """One notebook of one student, after it ran. Nothing is worked out until a mark needs it."""
 
     def __init__(
-        self, doubts: Doubts, work: HandIn, template: Template, forbidden: list[Path]
+        self, doubts: Doubts, hand_in: HandIn, template: Template, forbidden: list[Path]
     ) -> None:
         self.doubts = doubts
-        self.work = work
+        self.hand_in = hand_in
         self.template = template
         self.forbidden = forbidden
-        self.cells = work.notebooks[template.name]
+        self.cells = hand_in.notebooks[template.name]
         self._answer_cells: dict[Slot, list[Cell]] = {}
 
     def obstacles_to(self, question: Question, mark: Mark) -> set[Obstacle]:
@@ -125,8 +126,10 @@ class MarkedNotebook:
             found += self._search.within(slot, filled)
             found += self._search.around(slot)
             found += self._search.elsewhere(slot)
-        found += spare_files.in_other_notebooks(self.work, self.template, slot)
-        found += spare_files.in_other_files(self.work, self.template, slot, self.doubts.handed_out)
+        found += spare_files.in_other_notebooks(self.hand_in, self.template, slot)
+        found += spare_files.in_other_files(
+            self.hand_in, self.template, slot, self.doubts.handed_out
+        )
         return found
 
     def _own(self, slot: Slot) -> list[Cell]:
@@ -138,12 +141,12 @@ class MarkedNotebook:
     @cached_property
     def _search(self) -> Search | None:
         """None if the notebook was not handed in."""
-        readings = self.work.readings.get(self.template.name)
+        readings = self.hand_in.readings.get(self.template.name)
         return Search(self.template, readings[0]) if readings else None
 
     @cached_property
     def _obstacles(self) -> Obstacles:
-        files = self.doubts.released | self.work.companions.keys()
+        files = self.doubts.released | self.hand_in.companions.keys()
         return Obstacles(self.cells, self.forbidden, files)
 
     @cached_property

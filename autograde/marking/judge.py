@@ -1,8 +1,8 @@
 """From what was seen of a notebook to its marks: the one path, whoever ran the notebook."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from autograde.exercises import Function
@@ -31,6 +31,17 @@ class Sightings:
     answers: dict[str, Any] = field(default_factory=dict)  # by exercise: values, or outcomes
     ids: dict[str, Any] = field(default_factory=dict)  # by exercise: STUDENT_ID at its question
     typed: list[Any] = field(default_factory=list)  # STUDENT_ID at the end, then in its own cell
+    judged: dict[tuple[str, int], Mark] = field(default_factory=dict)  # by exercise and variant
+
+    def cells_of(self, exercise: str) -> list[Cell]:
+        return self._cells_by_name.get(exercise, [])
+
+    @cached_property
+    def _cells_by_name(self) -> dict[str, list[Cell]]:
+        found: dict[str, list[Cell]] = {}
+        for cell in self.cells:
+            found.setdefault(cell.name, []).append(cell)
+        return found
 
     @property
     def typed_id(self) -> str:
@@ -75,17 +86,21 @@ class Judge:
         return pick(self.salt, self.entries[exercise], name)
 
     def paper(self, student: str, seen: Sightings) -> Paper:
-        @cache
-        def judged(exercise: str, place: int) -> Mark:
-            return self._judged(exercise, place, seen.answers[exercise])
-
-        evidence = Evidence(judged, self.place, self.drawn)
+        seen.judged.clear()  # the answers may have changed since it was last asked
+        evidence = Evidence(partial(self._judged_once, seen), self.place, self.drawn)
         return which_paper(student, seen.claims(self.drawn), evidence, self.directory)
 
     def mark(self, exercise: str, paper: Paper, answer: Any) -> Mark:
+        return self._on_paper(exercise, paper, partial(self._judged, answer=answer))
+
+    def mark_seen(self, exercise: str, paper: Paper, seen: Sightings) -> Mark:
+        """As `mark`, for the answer that the run showed. Choosing the paper may have judged it."""
+        return self._on_paper(exercise, paper, partial(self._judged_once, seen))
+
+    def _on_paper(self, exercise: str, paper: Paper, judged: Callable[[str, int], Mark]) -> Mark:
         place = self.place(exercise, paper.ids.get(exercise, paper.main))
-        mark = replace(self._judged(exercise, place, answer), variant=place)
-        return replace(mark, awaits=paper.doubts[exercise]) if exercise in paper.doubts else mark
+        mark = judged(exercise, place)
+        return replace(mark, variant=place, awaits=paper.doubts.get(exercise, mark.awaits))
 
     def stand_ins(self, exercise: str, marks: dict[str, Mark]) -> dict[str, str]:
         """Right versions of the earlier functions that this one may call and that lost marks."""
@@ -96,6 +111,11 @@ class Judge:
             for e in earlier
             if e.id in marks and not marks[e.id].is_full
         }
+
+    def _judged_once(self, seen: Sightings, exercise: str, place: int) -> Mark:
+        if (exercise, place) not in seen.judged:
+            seen.judged[exercise, place] = self._judged(exercise, place, seen.answers[exercise])
+        return seen.judged[exercise, place]
 
     def _judged(self, exercise: str, place: int, answer: Any) -> Mark:
         return self.graded[exercise].judge(self.entries[exercise]["variants"][place], answer)

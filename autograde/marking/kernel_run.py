@@ -31,8 +31,9 @@ class KernelRun:
         self.judge = judge
         self.student = student
         self.marks: dict[str, Mark] = {}
-        answers = {name: typed_values(cells, name) for name in judge.drawn}
-        self.seen = Sightings(cells, answers, typed=[typed_values(cells, ID_CELL).get(ID_VARIABLE)])
+        self.seen = Sightings(cells)
+        self.seen.answers = {name: typed_values(self.seen.cells_of(name)) for name in judge.drawn}
+        self.seen.typed = [typed_values(self.seen.cells_of(ID_CELL)).get(ID_VARIABLE)]
 
     def score(self, name: str, namespace: dict[str, Any]) -> float:
         """Its reason is printed, for formgrader and stock's feedback."""

@@ -41,17 +41,17 @@ class LevelMarker:
         self.files = files_in(source, ["*.ipynb", *STUDENT_PACKAGES, "START-HERE.md"])
         self.shown = {name: path for name, path in self.files.items() if name.startswith("files/")}
 
-    def mark(self, sandbox: Sandbox, work: HandIn, result: Result) -> Result:
+    def mark(self, sandbox: Sandbox, hand_in: HandIn, result: Result) -> Result:
         def run(plan: Plan) -> Report:
-            return run_plans(sandbox, [plan], work.companions | self.files)[0]
+            return run_plans(sandbox, [plan], hand_in.companions | self.files)[0]
 
-        [cells] = work.notebooks.values()
+        [cells] = hand_in.notebooks.values()
         plan = plan_for(cells, self._probe)
         report = run(plan)
-        result = noted(result, work, [plan], [report])
+        result = noted(result, hand_in, [plan], [report])
         seen = self._sightings(cells, plan, report)
         paper = self.judge.paper(result.student, seen)
-        marks = {n: self._mark(n, paper, seen.answers.get(n), cells) for n in self.level.graded}
+        marks = {n: self._mark(n, paper, seen) for n in self.level.graded}
         failed = [p.about for p in plan if p.is_call and not marks[p.about].is_full]
         marks |= {name: self._tried_again(run, plan, paper, marks, name) for name in failed}
         for name in self._computed(run, plan, paper, seen):
@@ -98,14 +98,18 @@ class LevelMarker:
             elif "read" in step and step["read"] != READ_ID["read"]:
                 yield name, {word: _value(saw, word) for word in step["read"]}
 
-    def _mark(self, name: str, paper: Paper, seen: Any, cells: list[Cell]) -> Mark:
-        own = [cell for cell in cells if cell.name == name]
-        if isinstance(seen, list):
-            own[0].call_errors += [f"{o['error']}: {o['message']}" for o in seen if "error" in o]
+    def _mark(self, name: str, paper: Paper, seen: Sightings) -> Mark:
+        own = seen.cells_of(name)
+        shown = seen.answers.get(name)
+        if isinstance(shown, list):
+            own[0].call_errors += [f"{o['error']}: {o['message']}" for o in shown if "error" in o]
         answer = "\n\n".join(cell.source.strip() for cell in own)
-        mark = self.judge.mark(name, paper, answer if seen is None else seen)
+        if shown is None:
+            mark = self.judge.mark(name, paper, answer)
+        else:
+            mark = self.judge.mark_seen(name, paper, seen)
         if mark.score is None:
-            answer = "\n\n".join([answer, *code_beside(cells, own[0])])
+            answer = "\n\n".join([answer, *code_beside(seen.cells, own[0])])
         elif not mark.is_full and (problem := _problem(own)):
             message = f"{problem} {mark.message.removeprefix(NO_ANSWER)}".strip()
             mark = replace(mark, message=message)
@@ -130,7 +134,9 @@ class LevelMarker:
             retry.insert(place, PlannedStep(self._probe(name, lent), about=name))
         best = marks[name]
         for _, outcomes in self._answers(retry, run(retry)) if places else ():
-            best = better_of(best, self._mark(name, paper, outcomes, cells), lent)
+            best = better_of(
+                best, self._mark(name, paper, Sightings(cells, {name: outcomes})), lent
+            )
         return best
 
     def _computed(self, run: Run, plan: Plan, paper: Paper, seen: Sightings) -> list[str]:

@@ -31,18 +31,18 @@ class AssignmentMarker:
         self.templates = {template.name: template for template in templates(course, level)}
         self.shown = source_files(course, level) | source_links(course, level)
 
-    def mark(self, sandbox: Sandbox, work: HandIn, result: Result) -> Result:
-        plans = [self._plan(work, notebook) for notebook in work.notebooks]
+    def mark(self, sandbox: Sandbox, hand_in: HandIn, result: Result) -> Result:
+        plans = [self._plan(hand_in, notebook) for notebook in hand_in.notebooks]
         within = f"autograded/{result.student}/{self.level}"  # some tests read the ID from it
-        reports = run_plans(sandbox, plans, work.companions | self.shown, within)
-        result = noted(result, work, plans, reports)
-        return replace(result, marks=self._marks(work))
+        reports = run_plans(sandbox, plans, hand_in.companions | self.shown, within)
+        result = noted(result, hand_in, plans, reports)
+        return replace(result, marks=self._marks(hand_in))
 
-    def _marks(self, work: HandIn) -> dict[str, Mark]:
+    def _marks(self, hand_in: HandIn) -> dict[str, Mark]:
         """Each goes with the nearest answer cell at or above its own cell."""
         marks = {}
         answer = Cell("code", "")
-        for notebook, cells in work.notebooks.items():
+        for notebook, cells in hand_in.notebooks.items():
             for cell in cells:
                 if cell.role == Role.ANSWER:
                     answer = cell
@@ -50,25 +50,25 @@ class AssignmentMarker:
                     marks[name] = _with_answer(_score(cell, cell.slot), cell, answer)
         return marks
 
-    def _plan(self, work: HandIn, notebook: str) -> Plan:
-        first = PlannedStep(self._kernel_step(work, notebook), about="the set-up")
-        code = [cell for cell in work.notebooks[notebook] if cell.kind == "code"]
+    def _plan(self, hand_in: HandIn, notebook: str) -> Plan:
+        first = PlannedStep(self._kernel_step(hand_in, notebook), about="the set-up")
+        code = [cell for cell in hand_in.notebooks[notebook] if cell.kind == "code"]
         return [first, *(PlannedStep(_step(cell), cell) for cell in code if not _is_skipped(cell))]
 
-    def _kernel_step(self, work: HandIn, running: str) -> KernelStep:
+    def _kernel_step(self, hand_in: HandIn, running: str) -> KernelStep:
         """The step that lays out the student's notebooks, for cells that open or `%run` them.
 
         As under nbgrader, the hidden tests of a notebook are there only once its turn has come.
         """
         files = {}
         is_later = False
-        for name, cells in work.notebooks.items():
+        for name, cells in hand_in.notebooks.items():
             shown = list(map(_without_hidden_tests, cells)) if is_later else cells
             files[f"{name}.ipynb"] = json.dumps(as_notebook(shown, self.templates[name]))
             if name == running:
                 is_later = True
-        own = [name for name in work.companions if name not in self.shown]
-        return KernelStep(kernel=files, students_files=own + _written_by_student(work))
+        own = [name for name in hand_in.companions if name not in self.shown]
+        return KernelStep(kernel=files, students_files=own + _written_by_student(hand_in))
 
 
 def _without_hidden_tests(cell: Cell) -> Cell:
@@ -77,9 +77,9 @@ def _without_hidden_tests(cell: Cell) -> Cell:
     return cell
 
 
-def _written_by_student(work: HandIn) -> list[str]:
+def _written_by_student(hand_in: HandIn) -> list[str]:
     """The files that answer cells write with `%%writefile`."""
-    cells = [cell for notebook in work.notebooks.values() for cell in notebook]
+    cells = [cell for notebook in hand_in.notebooks.values() for cell in notebook]
     answers = [cell for cell in cells if cell.role == Role.ANSWER]
     return [found[1] for cell in answers if (found := WRITES_FILE.match(cell.source))]
 

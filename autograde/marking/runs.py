@@ -119,7 +119,7 @@ def _is_plain(value: Any, source: str) -> bool:
     return isinstance(value, int | float | None)
 
 
-def noted(result: Result, work: HandIn, plans: list[Plan], reports: list[Report]) -> Result:
+def noted(result: Result, hand_in: HandIn, plans: list[Plan], reports: list[Report]) -> Result:
     """Give each cell that ran its outputs, and tell what was repaired or had to be stopped."""
     for plan, report in zip(plans, reports, strict=True):
         for index, planned in enumerate(plan):
@@ -128,12 +128,12 @@ def noted(result: Result, work: HandIn, plans: list[Plan], reports: list[Report]
     steps = [planned for plan in plans for planned in plan]
     sentences = {
         Flag.FAULT: _about_stops(steps),
-        Flag.NOTEBOOK_MISSING: " ".join(work.absent),
+        Flag.NOTEBOOK_MISSING: " ".join(hand_in.absent),
         Flag.DENIED: _first_refusal(steps),
     }
     flags = {flag: sentence for flag, sentence in sentences.items() if sentence}
     reused = sorted({name for report in reports for name in report.restored})
-    repairs = work.repairs + [REUSED.format(name) for name in reused]
+    repairs = hand_in.repairs + [REUSED.format(name) for name in reused]
     return replace(result, flags=result.flags | flags, repairs=repairs)
 
 

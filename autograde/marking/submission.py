@@ -33,7 +33,7 @@ class HandInMarker(Protocol):
 
     shown: Files  # the course's files that formgrader needs beside the notebook
 
-    def mark(self, sandbox: Sandbox, work: HandIn, result: Result) -> Result: ...
+    def mark(self, sandbox: Sandbox, hand_in: HandIn, result: Result) -> Result: ...
 
 
 class SubmissionMarker:
@@ -41,7 +41,7 @@ class SubmissionMarker:
         self.course = course
         self.level = level
         self.templates = templates(course, level)
-        self.key = key_digest(course, level)
+        self.key_digest = key_digest(course, level)
         self.marker = _marker(course, level, bank, directory)
         self.doubts = Doubts(course, level, self.templates, assignment.items(course, level))
 
@@ -64,7 +64,7 @@ class SubmissionMarker:
             hand_in = open_hand_in(submission.files, self.templates, sandbox.limits.files_mb)
             result = self.marker.mark(sandbox, hand_in, result)
             result = self.doubts.raised(result, hand_in, sandbox.forbidden)
-            self._write(folder, hand_in, submission.digest + self.key)
+            self._write(folder, hand_in, submission.digest + self.key_digest)
             return result
         except Unreadable as cause:
             flags = {Flag.UNREADABLE: f"{cause}."}

@@ -14,12 +14,13 @@ def held_if_unread(name: str, mark: Mark, judge: Judge, paper: Paper, seen: Sigh
     if mark.is_full or mark.pending:
         return mark
     values = seen.answers[name]
-    typed = typed_values(seen.cells, name)
+    own = seen.cells_of(name)
+    confirmed = seen.confirmed(name)
+    typed = typed_values(own) if confirmed else {}
     # A value that is typed as it stands is what the student means, whatever a check read before.
-    confirmed = {word: text for word, text in seen.confirmed(name).items() if word not in typed}
+    confirmed = {word: text for word, text in confirmed.items() if word not in typed}
     if confirmed and (judge.mark(name, paper, values | confirmed).score or 0) > (mark.score or 0):
         return mark.held(Cause.NOT_READ, OTHERWISE.format(", ".join(confirmed.values())[:200]))
-    own = [cell for cell in seen.cells if cell.name == name]
     if None in values.values() and any(map(_is_slip, own)):
         return mark.held(Cause.NOT_READ)
     return mark

@@ -15,6 +15,7 @@ class Lms(StrEnum):
 POINTS_GRADE = "Points Grade"  # follows the title in Brightspace
 _TITLE = r"(?P<title>.*?)\s?"
 _POINTS = r"(?P<points>\d(?:[\d.,'’\s]*\d)?)?"
+# An LMS is listed only if its gradebook export adds something to an assignment's title.
 _AFTER_TITLE = {
     # Lab 2 (4711), perhaps with full-width brackets
     Lms.CANVAS: r"[(（](?P<number>\d+)[)）]",

@@ -2,7 +2,8 @@
 
 from enum import StrEnum
 
-TOLD = True  # to the student
+TOLD_TO_STUDENT = True
+UNLISTED = ("", "")  # no heading and no advice
 
 
 class Status(StrEnum):
@@ -25,12 +26,14 @@ class Flag(StrEnum):
     advice: str
     told_to_student: bool
 
-    def __new__(cls, name: str, heading: str = "", advice: str = "", told: bool = False) -> "Flag":
+    def __new__(
+        cls, name: str, heading: str = "", advice: str = "", told_to_student: bool = False
+    ) -> "Flag":
         flag = str.__new__(cls, name)
         flag._value_ = name
         flag.heading = heading
         flag.advice = advice
-        flag.told_to_student = told
+        flag.told_to_student = told_to_student
         return flag
 
     NOT_MARKED = "not-marked", "Not marked: the grader failed", "dtcourse grade {level}"
@@ -40,24 +43,34 @@ class Flag(StrEnum):
         "An unplaced file",
         "dtcourse collect {level} FILE --assign SENDER=ID",
     )
-    PASSED_OVER = "passed-over", "A newer attempt is of no use", "Ask for it again.", TOLD
+    PASSED_OVER = (
+        "passed-over",
+        "A newer attempt is of no use",
+        "Ask for it again.",
+        TOLD_TO_STUDENT,
+    )
     DRAFT = "draft", "A draft", "Set [drafts] in course.toml."
     CLASSMATE_ID = (
         "classmate-id",
         "A classmate's ID",
         "dtcourse accept {level} {student}  # if it was a slip",
-        TOLD,
+        TOLD_TO_STUDENT,
     )
-    FAULT = "fault", "Stopped at a limit", "If the work is honest, raise the limit.", TOLD
-    NOTEBOOK_MISSING = "notebook-missing", "A notebook is absent", "Ask for it.", TOLD
+    FAULT = (
+        "fault",
+        "Stopped at a limit",
+        "If the work is honest, raise the limit.",
+        TOLD_TO_STUDENT,
+    )
+    NOTEBOOK_MISSING = "notebook-missing", "A notebook is absent", "Ask for it.", TOLD_TO_STUDENT
     TIMESTAMP = "timestamp", "No time of handing in", "Mend timestamp.txt."
     DENIED = "denied", "Refused by the sandbox"
     READY_MADE = "ready-made", "A ready-made function"
-    NO_ID = "no-id", "No ID was typed", "", TOLD
-    REJECTED_ID = "rejected-id", "A rejected ID", "", TOLD
+    NO_ID = "no-id", "No ID was typed", "", TOLD_TO_STUDENT
+    REJECTED_ID = "rejected-id", "A rejected ID", "", TOLD_TO_STUDENT
     # These come with a pending mark, and are listed under its cause.
-    UNKNOWN_ID = "unknown-id", "", "", TOLD
-    OTHER_ID = "other-id", "", "", TOLD
+    UNKNOWN_ID = "unknown-id", *UNLISTED, TOLD_TO_STUDENT
+    OTHER_ID = "other-id", *UNLISTED, TOLD_TO_STUDENT
     COMPUTED = "computed"
     MISSING_PACKAGE = "missing-package"
     STRAY_WORK = "stray-work"

@@ -55,7 +55,7 @@ def _listing(form: Listing, given: list[Grade], parts: list[str]) -> Export:
 def _for_lms(course: Course, form: LmsFormat, request: Request) -> Export:
     table = lms_tables.table(course, form, request)
     notes = [*table.notes, *_unknown(request.grades, "are left out")]
-    return Export(lms_tables.as_csv(table.rows, form.quoting), notes)
+    return Export(lms_tables.as_csv(table.rows, quoting=form.quoting), notes)
 
 
 def _check_points(points: float | None, form: Listing | LmsFormat) -> None:

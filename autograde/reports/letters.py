@@ -13,7 +13,7 @@ from autograde.records import assignment, bank
 from autograde.records.pages import Page
 from autograde.reports.causes import for_student
 from autograde.reports.rendering import markdown, render
-from dtlesson.variants import Kind, Variant
+from dtlesson.variants import Variant
 
 DRAFT = "This is a draft that was never submitted. Your instructor will decide whether it counts."
 
@@ -22,7 +22,11 @@ DRAFT = "This is a draft that was never submitted. Your instructor will decide w
 class Question:
     title: str
     variants: list[Variant]
-    has_steps: bool = False  # if so, the table of steps shows the student's answers
+
+    @property
+    def has_steps(self) -> bool:
+        """If so, the table of steps shows the student's answers."""
+        return any("steps" in variant for variant in self.variants[:1])
 
 
 @dataclass(frozen=True)
@@ -127,9 +131,7 @@ def questions_of(course: Course, level: str) -> Questions:
     if not released:
         return Questions(level, _plain_questions(course, level))
     by_exercise = {
-        name: Question(
-            entry["title"], entry["variants"], entry["kind"] in (Kind.NUMBER, Kind.CHOICE)
-        )
+        name: Question(entry["title"], entry["variants"])
         for name, entry in released["exercises"].items()
     }
     return Questions(released["title"], by_exercise)

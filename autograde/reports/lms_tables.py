@@ -50,16 +50,17 @@ class LmsFormat:
     """One LMS's import file: the columns that say whose row it is, then a column of grades."""
 
     lms: Lms
-    keys: list[str]  # the headings of the columns that say whose row it is
+    id_columns: list[str]  # the headings of the columns that say whose row it is
     cells: Callable[[Course, list[Student]], list[Cells]] = roster_cells  # what goes under them
     heading: Callable[[Target], str] = lambda target: target.heading  # of the column of grades
     frame: Callable[[Rows, Target], Rows] = lambda rows, target: rows  # adds fixed rows or columns
     quoting: Any = csv.QUOTE_MINIMAL
-    refuses_empty_keys: bool = False  # then a key that anyone lacks is left out, or else the last
+    # If so, an ID column that any student lacks is left out. If none remains, the last is kept.
+    refuses_empty_ids: bool = False
     heading_states_points: bool = False  # then a new column's title need not
     matches_by_title: bool = False  # it fills an assignment of that title, whatever its points
     roster_column: str = ""  # a folded heading that shows that the roster came from this LMS
-    worksheet_keys: list[str] | None = None  # if an assignment's grades go into its own worksheet
+    worksheet_id_columns: list[str] | None = None  # if each assignment has its own worksheet
 
 
 @dataclass(frozen=True)
@@ -88,19 +89,20 @@ class Table:
 
 
 def table(course: Course, form: LmsFormat, request: Request) -> Table:
-    if form.worksheet_keys and (worksheet := _worksheet(course, request)):
+    if form.worksheet_id_columns and (worksheet := _worksheet(course, request)):
         return _filled_worksheet(course, form, request, worksheet)
     target = _target(course, form, request)
     target = replace(target, heading=form.heading(target))
     known = request.known
     cells = form.cells(course, [grade.student for grade in known])
-    filled = _filled(_keys(form, request.students), cells, known, request.most, target)
+    filled = _filled(_id_columns(form, request.students), cells, known, request.most, target)
     return Table(form.frame(filled.rows, target), filled.notes)
 
 
-def as_csv(rows: Rows, quoting: Any = csv.QUOTE_MINIMAL) -> str:
+def as_csv(rows: Rows, **dialect: Any) -> str:
+    """`dialect` is as for `csv.writer`, such as `delimiter` and `quoting`."""
     text = io.StringIO()
-    csv.writer(text, quoting=quoting).writerows(map(_csv_cell, row) for row in rows)
+    csv.writer(text, **dialect).writerows(map(_csv_cell, row) for row in rows)
     return text.getvalue()
 
 
@@ -114,13 +116,13 @@ def named(grades: Iterable[Grade]) -> str:
 
 
 def _filled(
-    keys: list[str], cells: list[Cells], grades: list[Grade], most: float, target: Target
+    id_columns: list[str], cells: list[Cells], grades: list[Grade], most: float, target: Target
 ) -> Table:
     """`cells` and `grades` have one item for each row."""
-    rows: Rows = [[*keys, target.heading]]
-    folded_keys = list(map(folded, keys))
+    rows: Rows = [[*id_columns, target.heading]]
+    folded_columns = list(map(folded, id_columns))
     for own, grade in zip(cells, grades, strict=True):
-        who = [own.get(key, "") for key in folded_keys]
+        who = [own.get(column, "") for column in folded_columns]
         scaled = round((grade.final or 0) * target.out_of / (most or 1), 2)
         rows.append([*who, min(scaled, target.out_of)])
     notes = [f"The grades are in the column {target.heading!r}, out of {target.out_of:g}."]
@@ -129,11 +131,11 @@ def _filled(
     return Table(rows, [*notes, *target.notes])
 
 
-def _keys(form: LmsFormat, students: list[Student]) -> list[str]:
-    if not form.refuses_empty_keys:
-        return form.keys
-    complete = [key for key in form.keys if all(folded(key) in s.columns for s in students)]
-    return complete or form.keys[-1:]
+def _id_columns(form: LmsFormat, students: list[Student]) -> list[str]:
+    if not form.refuses_empty_ids:
+        return form.id_columns
+    complete = [c for c in form.id_columns if all(folded(c) in s.columns for s in students)]
+    return complete or form.id_columns[-1:]
 
 
 def _worksheet(course: Course, request: Request) -> dict[str, Cells]:
@@ -153,7 +155,7 @@ def _filled_worksheet(
     rows = [worksheet[student.id] for student in students]
     target = _worksheet_target(rows[0] if rows else next(iter(worksheet.values())), request.points)
     cells = [own | row for own, row in zip(form.cells(course, students), rows, strict=True)]
-    filled = _filled(form.worksheet_keys or [], cells, listed, request.most, target)
+    filled = _filled(form.worksheet_id_columns or [], cells, listed, request.most, target)
     notes = [*filled.notes, GRADES_FIRST]
     if unlisted:
         notes.append(f"Left out, because the worksheet does not list them: {named(unlisted)}.")

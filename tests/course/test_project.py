@@ -30,7 +30,8 @@ def exercises(released):
 def given(released):
     """What the locked cells of the student's notebook define."""
     notebook = json.loads(released(LEVEL).folder("release", LEVEL, f"{LEVEL}.ipynb").read_bytes())
-    names = {"np": np, "pd": pd, "lesson": SimpleNamespace(numbers=lambda name: {"seed": 1})}
+    lesson = SimpleNamespace(numbers=lambda name: {"seed": 1}, follows_id=lambda deal: deal())
+    names = {"np": np, "pd": pd, "lesson": lesson}
     for cell in notebook["cells"]:
         if cell["metadata"].get("nbgrader", {}).get("grade_id", "").startswith("lesson-"):
             exec("".join(cell["source"]), names)

@@ -217,12 +217,8 @@ def _rounds_to(number: float, typed: str) -> bool:
 
 
 def _fits_its_checksum(cell: Cell) -> bool:
-    from nbformat import from_dict
-    from nbgrader.utils import compute_checksum  # slow to import, and seldom needed
-
     assert cell.slot
-    as_typed = from_dict(cell.slot.cell | {"source": cell.typed})
-    return compute_checksum(as_typed) == dig(cell.metadata, "nbgrader", "checksum")
+    return cell.slot.checksum_of(cell.typed) == dig(cell.metadata, "nbgrader", "checksum")
 
 
 def _where(cell: Cell) -> str:

@@ -1,5 +1,6 @@
 """A notebook as it was released, with which each submission is compared."""
 
+import hashlib
 import json
 from collections import Counter
 from dataclasses import dataclass
@@ -72,6 +73,16 @@ class Slot:
     @property
     def takes_work(self) -> bool:
         return self.role == Role.ANSWER or self.points is not None
+
+    def checksum_of(self, source: str) -> str:
+        """What nbgrader would record for this cell, had it been released with that source."""
+        labels = self.cell["metadata"]["nbgrader"]
+        is_graded = labels.get("grade", False)
+        is_answer = labels.get("solution", False)
+        is_locked = not is_answer and (is_graded or labels.get("locked", False))
+        points = float(labels["points"]) if is_graded else ""
+        text = f"{source}{self.kind}{is_graded}{is_answer}{is_locked}{self.name}{points}"
+        return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
 class Template:

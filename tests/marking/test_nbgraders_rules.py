@@ -1,8 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 from nbformat import from_dict
-from nbgrader.utils import determine_grade
+from nbgrader.utils import compute_checksum, determine_grade
 
+from autograde.intake.repair.template import Slot
 from autograde.marking.plain import score_of_test
 
 texts = st.floats().map(repr) | st.sampled_from(
@@ -28,3 +29,17 @@ def test_a_test_scores_as_nbgrader_would_have_it(shown):
     except (ValueError, KeyError):
         expected = None
     assert score_of_test(shown, 2) == expected
+
+
+@given(
+    source=st.text(),
+    kind=st.sampled_from(["code", "markdown"]),
+    labels=st.fixed_dictionaries(
+        {"grade_id": st.text(min_size=1), "points": st.sampled_from([0, 2, 0.5])},
+        optional=dict.fromkeys(["grade", "solution", "locked", "task"], st.booleans()),
+    ),
+)
+def test_a_checksum_is_nbgraders(source, kind, labels):
+    cell = {"cell_type": kind, "metadata": {"nbgrader": labels}, "source": source}
+    slot = Slot(0, cell, "released", "released", set(), "")
+    assert slot.checksum_of(source) == compute_checksum(from_dict(cell))
