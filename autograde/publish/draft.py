@@ -48,6 +48,7 @@ def draft_of_level(
     """`earlier` is the bank whose numbers are kept."""
     seed = secrets.token_hex(32) if redraw else course.secret
     at_the_start = _all_solutions(course)
+    _refuse_conflict_markers(course, name)
     with noting_reads(course.root) as read:
         level = load(course, name, afresh=True)
         check_our_bans(level)
@@ -67,6 +68,18 @@ def draft_of_level(
     inputs = _inputs(course, name, [*read, *level.modules], at_the_start)
     receipt = Receipt(version=autograde.__version__, inputs=inputs, numbers=numbers_digest(bank))
     return Draft(source, _generate(course, name, source, outputs), receipt, bank, notes)
+
+
+def _refuse_conflict_markers(course: Course, level: str) -> None:
+    """In prose they would reach students. In code they are a syntax error already."""
+    for name, path in receipts.input_files(course, level, []).items():
+        lines = path.read_bytes().splitlines() if path.suffix == ".md" and path.is_file() else []
+        for number, line in enumerate(lines, 1):
+            if line.startswith((b"<<<<<<< ", b">>>>>>> ")):
+                raise CourseError(
+                    f"{name}, line {number}, has the marker of a conflict. Keep the version that "
+                    "you want, and delete the lines with <<<<<<<, ======= and >>>>>>>."
+                )
 
 
 def draft_of_assignment(course: Course, name: str, folder: Path) -> Draft:

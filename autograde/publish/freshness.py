@@ -34,7 +34,7 @@ def out_of_step(course: Course, level: str) -> str | None:
         return check(course, level)
     now = fingerprints(receipts.input_files(course, level, receipt.inputs), receipt.inputs)
     if edited := differing(receipt.inputs, now, exactly=is_level):
-        return f"{edited[0]} was edited"
+        return f"{edited[0]} has changed"
     if is_level and receipt.version != autograde.__version__:
         return f"The zip held the code of dtcourse {receipt.version}"
     if assignment.cells_digest(course, level) != receipt.cells:
@@ -119,14 +119,14 @@ def _unreceipted_level(course: Course, level: str) -> str | None:
     if released is None:
         return "The last release left no receipt"
     if unreceipted.solutions_were_edited(course, level, released):
-        return "solutions/ was edited"
+        return "solutions/ has changed"
     return "The zip held the code of an earlier dtcourse"
 
 
 def _unreceipted_assignment(course: Course, level: str) -> str | None:
     """A release that stock nbgrader made is used for as long as it is in step."""
     if edited := unreceipted.edited_notebooks(course, level):
-        return f"source/{level}/{edited[0]} was edited"
+        return f"source/{level}/{edited[0]} has changed"
     release = course.folder("release", level)
     for notebook in assignment.source_cells(course, level):
         if notebook_file.cells_in(release / f"{notebook}.ipynb") is None:

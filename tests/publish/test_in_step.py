@@ -116,7 +116,7 @@ def test_a_plain_assignments_tests_are_changed_after_grading(for_stock, dtcourse
     write_lab(course, {"easy": ("", 1 / 3), "hard": ("assert double(2) == 4", 2), "new": ("", 4)})
     for name in ("export", "feedback"):
         assert "dtcourse grade" in dtcourse(course, name, "lab", fails=True).output
-    assert "lab.ipynb was edited" in dtcourse(course, "grade", "lab").output
+    assert "lab.ipynb has changed" in dtcourse(course, "grade", "lab").output
     with Gradebook(f"sqlite:///{course.gradebook}") as book:
         grades = book.find_submission_notebook("lab", "lab", "s1").grades
         assert {grade.name: grade.score for grade in grades} == {"easy": 1 / 6, "hard": 2, "new": 4}
@@ -369,7 +369,7 @@ def test_an_edit_to_a_plain_assignment_of_format_1_is_noticed(midterm):
     key = key_digest(midterm, "lab")
     edit(midterm.folder("source", "lab", "lab.ipynb"), "assert ", "assert True or ")
     assert key_digest(midterm, "lab") != key
-    assert "was edited" in release_if_edited(midterm, "lab")[0]
+    assert "has changed" in release_if_edited(midterm, "lab")[0]
     assert key_digest(midterm, "lab") != key
 
 

@@ -199,7 +199,7 @@ def test_fields_keep_the_braces_that_latex_needs(text, filled):
         Counter("aab"),
         range(1, 9, 2),
     ],
-    ids=repr,
+    ids=lambda value: type(value).__name__,
 )
 def test_a_value_arrives_as_it_was_sent(value):
     packed = json.loads(json.dumps(pack(value)))

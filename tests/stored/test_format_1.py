@@ -105,7 +105,7 @@ def test_its_solutions_are_rewritten_with_a_backup_and_again_when_restored(midte
     assert base.read(backup / "solutions") == {n: old[n] for n in old if old[n] != new[n]} != {}
     assert new[f"{LEVEL}/exercises.py"] == old[f"{LEVEL}/exercises.py"]
     assert "title" not in (midterm.root / "course.toml").read_text()
-    assert "solutions/ was edited" not in dtcourse(midterm, "status").output
+    assert "solutions/ has changed" not in dtcourse(midterm, "status").output
     assert migrate(midterm) is None
     for name, data in old.items():
         (folder / name).write_bytes(data)
@@ -161,7 +161,7 @@ def test_an_upgrade_brings_the_projects_fix_and_keeps_edits_numbers_and_marks(
     assert base.has_news(midterm)
 
     said = dtcourse(midterm, "upgrade").output
-    assert "No mark would move" in said and "conflict" not in said
+    assert "would move no mark" in said and "conflict" not in said
     assert not base.has_news(midterm)
     ours = base.shipped()
     theirs = base.read(midterm.root / "solutions")

@@ -13,7 +13,7 @@ from autograde.exercises.level import load
 from autograde.publish.start import create
 from autograde.publish.upgrade import base, upgrading
 from autograde.records import bank, moves
-from autograde.sandbox import confine
+from autograde.sandbox.shared import confine
 from autograde.simulation import Simulator
 
 EXERCISES = """
@@ -146,7 +146,7 @@ def test_student_code_is_not_run_unconfined_unasked(taught, ours, dtcourse, monk
     monkeypatch.setattr(confine, "obstacle", lambda: "no Landlock")
     edit(ours / LESSON, "# Small", "# Mended")
     assert "--no-sandbox" in dtcourse(taught, "upgrade", fails=True).output
-    assert "No mark would move" in dtcourse(taught, "upgrade", "--no-sandbox").output
+    assert "would move no mark" in dtcourse(taught, "upgrade", "--no-sandbox").output
 
 
 def test_twice_in_a_row_and_again_after_an_undo(untaught, dtcourse):
@@ -161,6 +161,23 @@ def test_twice_in_a_row_and_again_after_an_undo(untaught, dtcourse):
     assert base.has_news(untaught)
     dtcourse(untaught, "upgrade")
     assert "# Mended" in own(untaught).read_text() and "my figure" in own(untaught).read_text()
+
+
+def test_an_undo_is_whole(untaught, dtcourse):
+    dtcourse(untaught, "upgrade")
+    after = everything(untaught)
+    said = dtcourse(untaught, "upgrade", "--undo", "--keep", "small", fails=True).output
+    assert "whole upgrade" in said and everything(untaught) == after
+
+
+@pytest.mark.parametrize("name", [LESSON, "start-here.md"])
+def test_conflict_markers_never_reach_students(taught, dtcourse, name):
+    path = own(taught, name)
+    lines = path.read_text().splitlines()
+    markers = ["<<<<<<< yours", "Mine.", "=======", "Ours.", ">>>>>>> dtcourse"]
+    path.write_text("\n".join([*lines, *markers]))
+    said = dtcourse(taught, "release", "small", fails=True).output
+    assert f"solutions/{name}, line {len(lines) + 1}" in said
 
 
 def test_an_undo_keeps_a_later_edit_of_the_same_line(untaught, dtcourse):

@@ -20,7 +20,7 @@ from autograde.publish.upgrade.trial import Trial, try_out
 from autograde.records import assignment, moves, stored
 from autograde.records.moves import Moves
 
-DRY_RUN = "This was a dry run: nothing was changed."
+DRY_RUN = "This was a dry run: no lesson and no mark was changed."
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,11 @@ def upgrade(course: Course, options: Options) -> Outcome:
 
 def undo(course: Course, options: Options) -> Outcome:
     """The upgrade is merged in backwards, so edits made since then stay."""
+    if options.keep:
+        raise CourseError(
+            "--undo takes back the whole upgrade, so it has no --keep. To have only a part, undo "
+            "it, then upgrade again with --keep for the rest."
+        )
     with course.lock():
         path, journal = _last_journal(course)
         change = _prepare(course, journal.after, journal.before, options)
@@ -118,7 +123,7 @@ def _prepare(course: Course, base: Files, offered: Files, options: Options) -> C
         except CourseError as error:
             raise CourseError(
                 f"After the merge, {scratch.as_original(error)}\nNothing was changed. Mend that, "
-                "or add `--keep PATH` to leave a file or folder of solutions/ as it is."
+                "or upgrade with `--keep PATH` to leave a file or folder of solutions/ as it is."
             ) from None
 
 
@@ -207,7 +212,7 @@ def _outcome(change: Change, ending: str) -> Outcome:
     if not lines:
         lines.append("There is nothing to take.")
     if change.trial.released and not change.trial.moved:
-        lines.append("No mark would move.")
+        lines.append("Grading again would move no mark.")
     return Outcome(lines, ending, change.trial.moved)
 
 
