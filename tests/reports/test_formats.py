@@ -22,7 +22,7 @@ def test_one_more_record_is_one_more_format(course, graded, dtcourse, monkeypatc
     )
     record = LmsFormat(
         Lms.MOODLE,
-        keys=["Username"],
+        id_columns=["Username"],
         heading=lambda target: f"{target.heading}/{target.out_of:g}",
         frame=lambda rows, target: [*rows, ["end"]],
         quoting=csv.QUOTE_ALL,

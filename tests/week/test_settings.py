@@ -30,7 +30,7 @@ def course(tmp_path):
     [
         ("[deadlines]\n2-application = 2026-03-04", "no setting deadlines. Write 'due'."),
         ("[Late]\nflat_percent = 5", "Write 'late'"),
-        ("colour = 1", "no setting colour (set to '1'). Write one of: format, title"),
+        ("colour = 1", "no setting colour (set to '1'). Write one of: format, timezone"),
         ("limits = 5", "limits has '5'. Write a table, under a line [limits]"),
         ("due = 3", "a table"),
         ("flat_percent = 5", "Write it under [late]"),
@@ -78,11 +78,11 @@ def test_every_command_refuses_before_it_acts(dtcourse, course, file, text, word
 def test_each_setting_that_a_new_or_a_stored_course_suggests_is_accepted(dtcourse, course):
     with tarfile.open(ROOT / "tests/stored/format-1.tar.xz") as stored:
         old = stored.extractfile("midterm/course.toml").read().decode()
-    for number, text in enumerate([old, (ROOT / "autograde/build/course.toml").read_text()], 1):
+    for text in [old, (ROOT / "autograde/publish/templates/course.toml").read_text()]:
         (course.root / "course.toml").write_text(re.sub(r"(?m)^# (\S+ = )", r"\1", text))
         dtcourse(course, "status")
         settings = Course(course.root).settings
-        assert (settings.format, settings.late.grace_minutes) == (number, 15)
+        assert (settings.format, settings.late.grace_minutes) == (2, 15)
 
 
 def test_a_plain_assignment_has_nbgraders_timeout_unless_one_is_set(course):
