@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Collection
 from datetime import UTC, datetime, tzinfo
+from enum import StrEnum
 from typing import Annotated, Any, Literal, get_args, get_origin
 from zoneinfo import ZoneInfo
 
@@ -19,6 +20,13 @@ FORMAT = 2
 
 Quantity = Annotated[float, Meta(ge=0, lt=1e9)]
 Key = tuple[str, ...]  # ("late", "flat_percent")
+
+
+class DraftRule(StrEnum):
+    """What becomes of work that a student uploaded, but never submitted."""
+
+    COUNT = "count"
+    MISSING = "missing"
 
 
 class Late(Struct, frozen=True):
@@ -42,7 +50,7 @@ class Settings(Struct, frozen=True):
     due: dict[str, datetime] = {}
     late: Late = Late()
     extensions: dict[str, dict[str, datetime]] = {}  # then by any ID of the student's
-    drafts: dict[str, Literal["count", "missing"]] = {}
+    drafts: dict[str, DraftRule] = {}
     weights: dict[str, Quantity] = {}
     limits: Limits = Limits()
 

@@ -7,6 +7,7 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause, Flag, Status
+from autograde.model.settings import DraftRule
 from autograde.records import assignment, columns, gradebook, policy, roster
 from autograde.records.policy import Lateness
 from autograde.records.roster import Student
@@ -120,8 +121,8 @@ def _part(mark: Mark | None, points: float) -> Part:
     return Part(mark.score, mark.max_score, mark.mistake, mark.pending, cause)
 
 
-def _as_draft(grade: Grade, decision: str | None) -> Grade:
-    if decision == "missing":
+def _as_draft(grade: Grade, decision: DraftRule | None) -> Grade:
+    if decision == DraftRule.MISSING:
         parts = {name: Part(None, part.max_score) for name, part in grade.parts.items()}
         return Grade(grade.student, Status.MISSING, None, parts, [Flag.DRAFT])
     return replace(grade, undecided_draft=decision is None)
