@@ -85,8 +85,7 @@ class MarkedNotebook:
         """Whether the notebook came without the answer's cell, its test and its question."""
         names = {slot.name for slot in [question.graded, *question.answers]}
         names |= {Part.QUESTION.of(name) for name in names}
-        cells = [cell for cell in self.cells if cell.name in names]
-        return bool(self._search) and all(cell.was_put_back for cell in cells)
+        return bool(self._search) and names.isdisjoint(self._handed_in)
 
     def stopped_before(self, question: Question) -> bool:
         """Whether the run was given up before it came to an answer that is there."""
@@ -137,6 +136,10 @@ class MarkedNotebook:
         if slot not in self._answer_cells:
             self._answer_cells[slot] = cells_of_answer(slot, self.cells)
         return self._answer_cells[slot]
+
+    @cached_property
+    def _handed_in(self) -> set[str]:
+        return {cell.name for cell in self.cells if not cell.was_put_back}
 
     @cached_property
     def _search(self) -> Search | None:

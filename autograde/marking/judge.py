@@ -33,8 +33,8 @@ class Sightings:
     typed: list[Any] = field(default_factory=list)  # STUDENT_ID at the end, then in its own cell
     judged: dict[tuple[str, int], Mark] = field(default_factory=dict)  # by exercise and variant
 
-    def cells_of(self, exercise: str) -> list[Cell]:
-        return self._cells_by_name.get(exercise, [])
+    def cells_of(self, name: str) -> list[Cell]:
+        return self._cells_by_name.get(name, [])
 
     @cached_property
     def _cells_by_name(self) -> dict[str, list[Cell]]:

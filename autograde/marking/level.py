@@ -58,7 +58,7 @@ class LevelMarker:
             marks[name] = marks[name].held(Cause.COMPUTED, computed.COMPUTED)
         for name in self.judge.drawn:
             marks[name] = held_if_unread(name, marks[name], self.judge, paper, seen)
-        self._show(cells, marks)
+        self._show(seen, marks)
         return replace(
             result,
             marks=marks,
@@ -147,14 +147,14 @@ class LevelMarker:
         answers = dict(self._answers(other, run(other)))
         return [name for name in suspects if repr(answers[name]) != repr(seen.answers[name])]
 
-    def _show(self, cells: list[Cell], marks: dict[str, Mark]) -> None:
+    def _show(self, seen: Sightings, marks: dict[str, Mark]) -> None:
         """Give formgrader the question that was marked, and each test's score."""
-        for cell in cells:
-            if (name := Part.QUESTION.exercise_in(cell.name) or "") in marks:
-                variant = self.entries[name]["variants"][marks[name].variant or 0]
+        for name, mark in marks.items():
+            for cell in seen.cells_of(Part.QUESTION.of(name)):
+                variant = self.entries[name]["variants"][mark.variant or 0]
                 cell.outputs = [_display("text/markdown", variant["prompt"])]
-            elif (name := Part.TEST.exercise_in(cell.name) or "") in marks:
-                cell.outputs = [_display("text/plain", summary(marks[name]))]
+            for cell in seen.cells_of(Part.TEST.of(name)):
+                cell.outputs = [_display("text/plain", summary(mark))]
 
 
 def _display(mime_type: str, text: str) -> dict[str, Any]:

@@ -258,7 +258,7 @@ class Week(RuleBasedStateMachine):
 
     @rule(student=students, exercise=exercises, share=st.none() | shares, comment=st.booleans())
     def override(self, student, exercise, share, comment):
-        mark = "auto" if share is None else share * self.out_of(exercise)[0]
+        mark = "auto" if share is None else share * self.key.points_of(exercise)
         words = ["--comment", f"Given {share}."] if comment else []
         succeed(self.course, "override", LEVEL, student, exercise, mark, *words)
         if comment:
@@ -390,7 +390,8 @@ class Week(RuleBasedStateMachine):
             json.loads(succeed(course, "export", LEVEL, "--format", "json").stdout)
             for course in (self.course, self.fresh_course())
         ]
-        assert exports[0] == exports[1]
+        for ours, fresh in zip(*exports, strict=True):
+            assert ours == fresh, f"{ours}\n{fresh}"
         succeed(self.course, "feedback", LEVEL)
         pages = {
             path.parents[1].name: path for path in self.course.folder("feedback").glob("*/*/*.html")

@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +35,10 @@ class Cell:
     call_errors: list[str] = field(default_factory=list)  # what its function raised when tried
     typed: str = ""  # its source as it was handed in
     copy_of: Slot | None = None  # the answer whose label it bears, under another question
+    label: str = field(init=False)  # the `grade_id` that it came with
+
+    def __post_init__(self) -> None:
+        self.label = grade_id(self.original)
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -53,10 +56,6 @@ class Cell:
         found = self.original.get("attachments")
         sound = isinstance(found, dict) and all(isinstance(data, dict) for data in found.values())
         return self.original["attachments"] if sound else {}
-
-    @cached_property
-    def label(self) -> str:
-        return grade_id(self.original)
 
     @property
     def name(self) -> str:
