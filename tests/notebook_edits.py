@@ -68,8 +68,8 @@ def edit(path, old, new):
 def stock(course, *arguments):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     command = [sys.executable, "-m", "nbgrader", *map(str, arguments)]
-    done = subprocess.run(
-        command, cwd=course.root, env=os.environ | {"PATH": path}, capture_output=True, text=True
-    )
+    environment = os.environ | {"PATH": path}
+    environment.pop("PYTEST_CURRENT_TEST", None)  # or the kernel would miss a subprocess's output
+    done = subprocess.run(command, cwd=course.root, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
