@@ -37,8 +37,8 @@ class AnswerLog:
         self._changed: dict[str, float] = {}  # when a question was last shown under another ID
         self._histories: dict[str, History] = {}
         try:
-            self._histories = json.loads(path.read_bytes())
-        except (OSError, ValueError):
+            self._histories = _as_histories(json.loads(path.read_bytes()))
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
             self._histories = _from_saved_outputs(path.parent)
 
     def history(self, exercise: str) -> History:
@@ -72,6 +72,17 @@ class AnswerLog:
     def _save(self) -> None:
         with contextlib.suppress(OSError):  # a log is a help, and never a need
             self._path.write_text(json.dumps(self._histories))
+
+
+def _as_histories(saved: Any) -> dict[str, History]:
+    """Raises if it has another shape."""
+    return {
+        exercise: History(
+            shown=list(history["shown"]),
+            made={name: Made(*made) for name, made in history["made"].items()},
+        )
+        for exercise, history in saved.items()
+    }
 
 
 def _digest(value: Any) -> str:

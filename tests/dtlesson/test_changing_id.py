@@ -160,3 +160,11 @@ def test_an_answer_that_a_run_from_the_top_does_not_give_is_held(session, graded
         "number-three-classes",
         "choice-range",
     }
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"a": [1]}', '{"a": {"shown": [], "made": {"x": 1}}}'])
+def test_a_damaged_log_is_started_again(tmp_path, text):
+    path = tmp_path / ".level-answers.json"
+    path.write_text(text)
+    [made] = answer_log.AnswerLog(path).note_answer("a", {"x": "0.5"}, "s1")
+    assert made.student == "s1"
