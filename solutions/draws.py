@@ -1,5 +1,6 @@
 """Random nodes and splits that are comfortable by hand. A draw returns None to try again."""
 
+from functools import partial
 from itertools import pairwise
 from math import isclose
 from random import Random
@@ -10,6 +11,7 @@ from dtlib import gain_of_counts, gini_of_counts, parent_of
 from .mistakes import unweighted_children
 
 Numbers = dict[str, Any]
+MOST_ON_PAPER = 60  # rows; an exam's table of logarithms covers these
 
 # What might decide whether a match is played, a shop is busy or a bus is late.
 TWO_VALUES = {
@@ -40,16 +42,21 @@ def parts(random: Random, total: int, how_many: int) -> list[int]:
     return [high - low for low, high in pairwise(cuts)]
 
 
-def two_class_node(random: Random) -> Numbers | None:
-    counts = parts(random, random.randint(5, 32), 2)
+def two_class_node(random: Random, fewest: int = 5, most: int = 32) -> Numbers | None:
+    counts = parts(random, random.randint(fewest, most), 2)
     return {"counts": counts} if counts[0] != counts[1] else None
 
 
-def three_class_node(random: Random) -> Numbers | None:
-    counts = parts(random, random.randint(7, 24), 3)
+def three_class_node(random: Random, fewest: int = 7, most: int = 24) -> Numbers | None:
+    counts = parts(random, random.randint(fewest, most), 3)
     # At a Gini impurity of one half, forgetting the "1 -" would go unnoticed.
     telling = len(set(counts)) > 1 and not isclose(gini_of_counts(counts), 0.5)
     return {"counts": counts} if telling else None
+
+
+# Homework uses up nearly all the small nodes, so exams and quizzes take the next larger ones.
+spare_two_class_node = partial(two_class_node, fewest=33, most=MOST_ON_PAPER)
+spare_three_class_node = partial(three_class_node, fewest=25, most=40)
 
 
 def divide(random: Random, parent: list[int], branches: int) -> list[list[int]]:

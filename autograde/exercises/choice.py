@@ -1,7 +1,7 @@
 """A question from a pool, with its options in the student's own order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_lowercase
 from typing import Any
@@ -85,6 +85,9 @@ class Choice(Exercise):
         dealers = [question.dealt(random) for question in self.pool]
         while True:
             yield from map(next, random.sample(dealers, len(dealers)))
+
+    def spare_draws(self, random: Random) -> Iterator[Numbers]:
+        return (self if self.pool else replace(self, pool=self.practice)).draws(random)
 
     @property
     def _questions(self) -> list[Question]:

@@ -130,6 +130,10 @@ class Exercise(ABC):
         while True:
             yield self.draw_numbers(random)
 
+    def spare_draws(self, random: Random) -> Iterator[Numbers | None]:
+        """For exams and quizzes."""
+        return self.draws(random)
+
     @abstractmethod
     def variant(self, numbers: Numbers) -> Variant:
         """The question and its key, as plain JSON: at least `numbers`, `prompt` and `working`."""
@@ -205,6 +209,7 @@ class Drawn(Exercise):
     prompt: Text
     practice: Numbers | list[Numbers] | None = None
     draw: Callable[[Random], Numbers | None] | None = None
+    spare: Callable[[Random], Numbers | None] | None = None  # in its place, for exams and quizzes
     working: Text = ""
     mistakes: Sequence[Mistake] = ()
     variants: int = 120
@@ -221,3 +226,7 @@ class Drawn(Exercise):
         if self.draw is None:
             raise ValueError("it needs either draw= or numbers_of=")
         return self.draw(random)
+
+    def spare_draws(self, random: Random) -> Iterator[Numbers | None]:
+        while True:
+            yield (self.spare or self.draw_numbers)(random)

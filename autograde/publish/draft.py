@@ -22,8 +22,13 @@ from autograde.publish.bans import check_bans, check_our_bans
 from autograde.publish.notebook import blank_notebook, instructors_copy
 from autograde.publish.one_file import TOO_LARGE, files_are_too_large
 from autograde.publish.rehearsal import rehearse
-from autograde.publish.variants import build_bank, for_students, numbers_digest
-from autograde.records import notebook_file
+from autograde.publish.variants import (
+    build_bank,
+    for_students,
+    numbers_digest,
+    shared_with_reserved,
+)
+from autograde.records import notebook_file, reserved
 from autograde.records import receipt as receipts
 from autograde.records.cells import TrackedNotebook
 from autograde.records.fingerprints import CLUTTER, Fingerprints, files_under, fingerprints
@@ -50,10 +55,11 @@ def draft_of_level(
     seed = secrets.token_hex(32) if redraw else course.secret
     at_the_start = _all_solutions(course)
     _refuse_conflict_markers(course, name)
+    holders = reserved.holders(course)
     with noting_reads(course.root) as read:
         level = load(course, name, afresh=True)
         check_our_bans(level)
-        bank = build_bank(level, seed, earlier)
+        bank = build_bank(level, seed, earlier, holders.keys())
     blank = blank_notebook(level, bank)
     source = _source_in(folder, name)
     _write_companions(source, level, bank)
@@ -65,6 +71,7 @@ def draft_of_level(
         outputs = rehearse(level, bank, blank, source)
     bank["bans_checked"], notes = bans.result()
     notes += [f"{word} is not in lesson.md, so it is left out." for word in level.unplaced]
+    notes += shared_with_reserved(level, bank, holders)
     if files_are_too_large(source):
         notes.append(TOO_LARGE)
     write_notebook(source / f"{name}.ipynb", instructors_copy(blank, level, bank))

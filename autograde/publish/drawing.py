@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from autograde.exercises import Exercise
 from autograde.exercises.level import blaming
 from autograde.model.errors import CourseError
+from autograde.publish.traces import traces
 from dtlesson.variants import Numbers, Variant
 
 MOST_DRAWS = 20_000
@@ -33,6 +34,9 @@ class Group:
     def numbers(self, row: Row) -> Numbers:
         return row[self.members[0].id]["numbers"]
 
+    def traces(self, row: Row) -> set[str]:
+        return {trace for one in self.members for trace in traces(one, [row[one.id]])}
+
     def refuse_leniency(self, rows: list[Row], allowed_share: float) -> None:
         """Stop the release if too many variants would give marks for no work."""
         for exercise in self.members:
@@ -53,24 +57,29 @@ def variant_of(exercise: Exercise, numbers: Numbers) -> Variant:
         return json.loads(_as_json(variant))
 
 
-def draw_practice(group: Group, random: Random) -> list[Row]:
+def draw_practice(group: Group, random: Random, reserved: Set[str]) -> list[Row]:
     """They differ from the numbers that the author chose for practice."""
     given = [numbers for exercise in group.members for numbers in exercise.given_practice()]
     wanted = group.owner.practice_variants
-    sieve = Sieve(group, seen=set(map(_as_json, given)))
+    sieve = Sieve(group, reserved, seen=set(map(_as_json, given)))
     sieve.fill(random, wanted)
     sieve.require(wanted, "practice")
     return sieve.kept
 
 
-def draw_graded(group: Group, random: Random, practice: dict[str, list[Variant]]) -> list[Row]:
+def draw_graded(
+    group: Group,
+    random: Random,
+    practice: dict[str, list[Variant]],
+    reserved: Set[str] = frozenset(),
+) -> list[Row]:
     """None is like a variant in `practice`, which is by exercise id."""
     owner = group.owner
     practised = {
         exercise.id: set(map(exercise.likeness, practice[exercise.id]))
         for exercise in group.members
     }
-    sieve = Sieve(group, practised=practised)
+    sieve = Sieve(group, reserved, practised=practised)
     sieve.fill(random, owner.variants)
     sieve.require(min(owner.fewest_variants, owner.variants), "graded")
     return sieve.kept
@@ -81,10 +90,12 @@ class Sieve:
     """Draws rows for a group. It keeps the fair ones, and counts why it drops the others."""
 
     group: Group
+    reserved: Set[str] = frozenset()  # the traces of exams and quizzes
     seen: set[str] = field(default_factory=set)  # the numbers so far, as JSON
     practised: dict[str, set] = field(default_factory=dict)  # likenesses, by exercise id
     drawn: list[Row] = field(default_factory=list)
     kept: list[Row] = field(default_factory=list)
+    set_aside: list[Row] = field(default_factory=list)  # fair, but reserved
     dropped: Counter[str] = field(default_factory=Counter)
 
     def fill(self, random: Random, wanted: int) -> None:
@@ -93,18 +104,22 @@ class Sieve:
         for attempt in range(MOST_DRAWS):
             if len(self.kept) == wanted or attempt - last_kept > PATIENCE:
                 return
-            row = self._new_row(draws)
+            numbers = self.next_numbers(draws)
+            row = None if numbers is None else self.new_row(numbers)
             if row is None:
                 continue
             self.drawn.append(row)
-            if objection := self._objection(row):
+            if objection := self.objection(row):
                 self.dropped[objection] += 1
+            elif self.reserved and not self.reserved.isdisjoint(self.group.traces(row)):
+                self.set_aside.append(row)
             else:
                 self.kept.append(row)
                 last_kept = attempt
 
     def require(self, fewest: int, purpose: str) -> None:
-        """Stop the release if too much was dropped."""
+        """Stop the release if too much was dropped. Reserved numbers are the last resort."""
+        self.kept += self.set_aside[: max(0, fewest - len(self.kept))]
         self.group.refuse_leniency(self.drawn, MOST_LENIENT)
         if len(self.kept) >= fewest:
             return
@@ -118,18 +133,21 @@ class Sieve:
             "be told apart."
         )
 
-    def _new_row(self, draws: Iterator[Numbers | None]) -> Row | None:
-        """None if the draw gives no numbers, or numbers that it gave before."""
-        owner = self.group.owner
-        with blaming(f"{owner.id} cannot draw its numbers"):
+    def next_numbers(self, draws: Iterator[Numbers | None]) -> Numbers | None:
+        """As the bank will give them back."""
+        with blaming(f"{self.group.owner.id} cannot draw its numbers"):
             numbers = next(draws)
-            text = _as_json(numbers)
-        if numbers is None or text in self.seen:
+            return None if numbers is None else json.loads(_as_json(numbers))
+
+    def new_row(self, numbers: Numbers) -> Row | None:
+        """None for numbers that were drawn before."""
+        text = _as_json(numbers)
+        if text in self.seen:
             return None
         self.seen.add(text)
         return self.group.row(numbers)
 
-    def _objection(self, row: Row) -> str | None:
+    def objection(self, row: Row) -> str | None:
         for exercise in self.group.members:
             variant = row[exercise.id]
             with blaming(f"{exercise.id} fails on {_as_json(variant['numbers'])[:200]}"):

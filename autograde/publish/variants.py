@@ -1,6 +1,7 @@
 """Building a level's bank. Numbers that were released before are kept, and keyed afresh."""
 
 import hashlib
+from collections.abc import Mapping, Set
 from random import Random
 from typing import Any
 
@@ -12,6 +13,7 @@ from autograde.model.settings import FORMAT
 from autograde.publish.drawing import Group, Row, draw_graded, draw_practice, variant_of
 from autograde.publish.explaining import add_explanations
 from autograde.publish.stand_ins import add_stand_ins
+from autograde.publish.traces import traces
 from autograde.records.fingerprints import digest
 from dtlesson.explanations import ANY_OTHER
 from dtlesson.variants import Entry, Explanation, Numbers, Variant
@@ -19,15 +21,17 @@ from dtlesson.variants import Entry, Explanation, Numbers, Variant
 Variants = dict[str, list[Variant]]  # by exercise id
 
 
-def build_bank(level: Level, secret: str, earlier: Bank | None) -> Bank:
-    """`earlier` is the bank whose numbers are kept."""
+def build_bank(
+    level: Level, secret: str, earlier: Bank | None, reserved: Set[str] = frozenset()
+) -> Bank:
+    """`earlier` is the bank whose numbers are kept. New ones avoid the `reserved` traces."""
     # The numbers of a dropped exercise stay too, in case it returns.
     frozen = dict(earlier["frozen"]) if earlier else {}
     entries: dict[str, Entry] = {}
-    for group in _groups(level):
+    for group in groups_of(level):
         random = Random(f"{secret}/{level.name}/{group.owner.id}")
         numbers = frozen.get(group.owner.id, Frozen())
-        entries |= _entries(level, group, random, numbers)
+        entries |= _entries(level, group, random, numbers, reserved)
         if "graded" in numbers:  # no mark rests on the numbers of mere practice
             frozen[group.owner.id] = numbers
     add_stand_ins(level, entries)
@@ -39,6 +43,16 @@ def build_bank(level: Level, secret: str, earlier: Bank | None) -> Bank:
         exercises={name: entries[name] for name in level.exercises},
         sections=add_explanations(level, entries),
     )
+
+
+def shared_with_reserved(level: Level, bank: Bank, holders: Mapping[str, str]) -> list[str]:
+    """A note for each exercise whose pool was too small to do without an exam's or a quiz's."""
+    notes = []
+    for name, entry in bank["exercises"].items() if holders else ():
+        used = traces(level.exercises[name], [*entry["practice"], *entry["variants"]])
+        if names := sorted({holders[trace] for trace in used & holders.keys()}):
+            notes.append(f"{name} has too few numbers, so it shares some with {', '.join(names)}.")
+    return notes
 
 
 def numbers_digest(bank: Bank) -> str:
@@ -66,7 +80,7 @@ def _salt(secret: str) -> str:
     return hashlib.sha256(f"salt/{secret}".encode()).hexdigest()[:16]
 
 
-def _groups(level: Level) -> list[Group]:
+def groups_of(level: Level) -> list[Group]:
     members: dict[Exercise, list[Exercise]] = {}
     for exercise in level.exercises.values():
         owner = exercise
@@ -76,31 +90,41 @@ def _groups(level: Level) -> list[Group]:
     return [Group(owner, exercises) for owner, exercises in members.items()]
 
 
-def _entries(level: Level, group: Group, random: Random, frozen: Frozen) -> dict[str, Entry]:
+def _entries(
+    level: Level, group: Group, random: Random, frozen: Frozen, reserved: Set[str]
+) -> dict[str, Entry]:
     """Numbers that have to be drawn are added to `frozen`."""
-    practice = _practice(group, random, frozen)
+    practice = _practice(group, random, frozen, reserved)
     counted = [exercise for exercise in group.members if exercise.id in level.graded]
-    graded = _graded(Group(group.owner, counted), random, frozen, practice) if counted else {}
+    graded: Variants = {}
+    if counted:
+        graded = _graded(Group(group.owner, counted), random, frozen, practice, reserved)
     return {
-        exercise.id: Entry(
-            kind=exercise.kind,
-            title=exercise.title or _title_from(exercise.id),
-            points=exercise.points if graded.get(exercise.id) else 0,
-            variables=exercise.variables,
-            numbers_of=group.owner.id,
-            practice=practice[exercise.id],
-            variants=graded.get(exercise.id, []),
-        )
+        exercise.id: entry_of(exercise, group, practice[exercise.id], graded.get(exercise.id, []))
         for exercise in group.members
     }
 
 
-def _practice(group: Group, random: Random, frozen: Frozen) -> Variants:
+def entry_of(
+    exercise: Exercise, group: Group, practice: list[Variant], graded: list[Variant]
+) -> Entry:
+    return Entry(
+        kind=exercise.kind,
+        title=exercise.title or _title_from(exercise.id),
+        points=exercise.points if graded else 0,
+        variables=exercise.variables,
+        numbers_of=group.owner.id,
+        practice=practice,
+        variants=graded,
+    )
+
+
+def _practice(group: Group, random: Random, frozen: Frozen, reserved: Set[str]) -> Variants:
     """The author's own numbers, then drawn ones."""
     if "practice" in frozen:
         rows = _released_rows(group, frozen["practice"])
     else:
-        rows = draw_practice(group, random)
+        rows = draw_practice(group, random, reserved)
     frozen["practice"] = [group.numbers(row) for row in rows]
     practice = {}
     for exercise in group.members:
@@ -109,12 +133,14 @@ def _practice(group: Group, random: Random, frozen: Frozen) -> Variants:
     return practice
 
 
-def _graded(group: Group, random: Random, frozen: Frozen, practice: Variants) -> Variants:
+def _graded(
+    group: Group, random: Random, frozen: Frozen, practice: Variants, reserved: Set[str]
+) -> Variants:
     if "graded" in frozen:
         rows = _released_rows(group, frozen["graded"])
         group.refuse_leniency(rows, allowed_share=0)  # students may have any of them
     else:
-        rows = draw_graded(group, random, practice)
+        rows = draw_graded(group, random, practice, reserved)
     frozen["graded"] = [group.numbers(row) for row in rows]
     return {exercise.id: [row[exercise.id] for row in rows] for exercise in group.members}
 

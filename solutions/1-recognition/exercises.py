@@ -7,7 +7,7 @@ from random import Random
 from autograde.exercises import Choice, Mistake, Number, Written
 from dtlib import entropy_of_counts, self_information
 
-from ..draws import Numbers
+from ..draws import MOST_ON_PAPER, Numbers
 from ..limits import MANY_BITS
 from ..mistake_words import worded
 from ..wording import DECIMALS, paragraphs
@@ -36,8 +36,8 @@ follow = Choice(
 )
 
 
-def chance(random: Random) -> Numbers | None:
-    rows = random.randint(5, 30)
+def chance(random: Random, fewest: int = 5, most: int = 30) -> Numbers | None:
+    rows = random.randint(fewest, most)
     yes = random.randint(1, rows - 1)
     return {"yes": yes, "rows": rows} if 2 * yes != rows else None
 
@@ -55,6 +55,7 @@ surprise = Number(
     "it says Yes. What is the self-information of that outcome, in bits? " + DECIMALS,
     practice=[{"yes": 2, "rows": 16}, {"yes": 3, "rows": 10}],
     draw=chance,
+    spare=lambda random: chance(random, 31, MOST_ON_PAPER),
     limits=MANY_BITS,
     answer=lambda yes, rows: self_information(yes / rows),
     working=lambda yes, rows: paragraphs(

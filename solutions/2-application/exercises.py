@@ -1,12 +1,19 @@
 """Level 2: the entropy and Gini impurity of one node, by hand and in code."""
 
+from collections.abc import Callable
 from random import Random
 
 from autograde.exercises import Choice, Number, Step
 from dtlib import entropy_of_counts, gini_of_counts, working
 
 from ..composing import overlapping
-from ..draws import Numbers, three_class_node, two_class_node
+from ..draws import (
+    Numbers,
+    spare_three_class_node,
+    spare_two_class_node,
+    three_class_node,
+    two_class_node,
+)
 from ..functions.impurity import code_entropy, code_gini  # noqa: F401
 from ..limits import BITS, SHARE
 from ..mistakes import (
@@ -38,6 +45,7 @@ node_entropy = Number(
     # The last three are solved in the lesson; listing them keeps them out of the graded bank.
     practice=[{"counts": c} for c in ([3, 1], [9, 1], [5, 5], [10, 0], [9, 5], [7, 2], [11, 4])],
     draw=two_class_node,
+    spare=spare_two_class_node,
     answer=entropy_of_counts,
     working=working.entropy,
     mistakes=TWO_CLASS_SLIPS,
@@ -51,6 +59,7 @@ three_classes = Number(
     prompt=lambda counts: f"A node holds {held(counts)}. What is its entropy, in bits? {DECIMALS}",
     practice=[{"counts": [2, 2, 4]}, {"counts": [5, 3, 2]}],
     draw=three_class_node,
+    spare=spare_three_class_node,
     answer=entropy_of_counts,
     working=working.entropy,
     mistakes=[*TWO_CLASS_SLIPS, *overlapping([later_term_only(2)])],
@@ -74,6 +83,7 @@ node_gini = Number(
     prompt=lambda counts: f"A node holds {held(counts)}. What is its Gini impurity? {DECIMALS}",
     practice=[{"counts": [2, 2, 4]}, {"counts": [5, 3, 2]}],
     draw=three_class_node,
+    spare=spare_three_class_node,
     answer=gini_of_counts,
     working=working.gini,
     mistakes=[missing_one_minus, misclassification_error, entropy_instead, squared_counts],
@@ -106,9 +116,9 @@ def culprit(counts: Counts, claim: float) -> str:
     return min(SUSPECTS, key=lambda name: abs(claims(counts)[name] - claim))
 
 
-def wrong_claim(random: Random) -> Numbers | None:
+def wrong_claim(random: Random, draw_node: Callable = two_class_node) -> Numbers | None:
     """A node and a wrong entropy that, even in two decimals, only one suspect explains."""
-    if not (node := two_class_node(random)):
+    if not (node := draw_node(random)):
         return None
     claim, *others = random.sample(list(claims(node["counts"]).values()), len(SUSPECTS))
     clear = all(abs(claim - other) > 0.025 for other in others)
@@ -129,6 +139,7 @@ find_the_slip = Number(
     ),
     practice={"counts": [5, 3], "claim": 0.29},
     draw=wrong_claim,
+    spare=lambda random: wrong_claim(random, spare_two_class_node),
     steps=[
         Step(
             "cause",

@@ -9,7 +9,7 @@ from autograde.exercises import Choice, Mistake, Number, Step, Written
 from dtlib import entropy_of_counts, gain_of_counts, split_info_of_counts, working
 
 from ..composing import IN_A_GAIN, IN_SPLIT_INFO
-from ..draws import Numbers, named_split, two_class_node
+from ..draws import Numbers, named_split, spare_two_class_node, two_class_node
 from ..functions.ratio import code_gain_ratio, code_split_info  # noqa: F401
 from ..limits import BITS, MANY_BITS, SHARE
 from ..mistake_words import worded
@@ -73,6 +73,7 @@ id_column = Number(
     ),
     practice=[{"counts": [3, 3]}, {"counts": [9, 5]}],
     draw=two_class_node,
+    spare=spare_two_class_node,
     steps=[
         Step(
             "gain",
