@@ -1,6 +1,16 @@
 """The `dtcourse` command. Each command imports what it needs itself, so that help is instant."""
 
-from autograde.cli import by_hand, collecting, doctor, keys, marking, preparing, returning, week
+from autograde.cli import (
+    by_hand,
+    collecting,
+    doctor,
+    keys,
+    marking,
+    preparing,
+    remedying,
+    returning,
+    week,
+)
 from autograde.cli.group import main
 
 __all__ = [
@@ -11,6 +21,7 @@ __all__ = [
     "main",
     "marking",
     "preparing",
+    "remedying",
     "returning",
     "week",
 ]

@@ -15,18 +15,38 @@ if TYPE_CHECKING:
     from autograde.sandbox.interface import Backend
 
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
+MOVES = ["Student", "Was", "Now", "Why"]
 DEMO_TIMEOUT = 3  # so that the looping student does not keep a newcomer waiting
 
 
 @main.command()
 @level_argument
 @click.option("--timeout", type=POSITIVE, metavar="SECONDS", help="The time limit of each cell.")
+@click.option("--dry-run", is_flag=True, help="Say whose marks would move, and change nothing.")
 @sandbox_options
 @click.pass_obj
-def grade(course: Course, level: str, timeout: float | None, backends: list["Backend"]) -> None:
+def grade(
+    course: Course, level: str, timeout: float | None, dry_run: bool, backends: list["Backend"]
+) -> None:
     """Mark all that is new or changed under submitted/*/LEVEL."""
-    _grade(course, level, timeout, backends)
-    _show_attention(course, level)
+    if dry_run:
+        _try_grading(course, level, timeout, backends)
+    else:
+        _grade(course, level, timeout, backends)
+        _show_attention(course, level)
+
+
+def _try_grading(
+    course: Course, level: str, timeout: float | None, backends: list["Backend"]
+) -> None:
+    from autograde.publish.dry_run import try_grading
+    from autograde.sandbox import opening
+
+    opening.require(backends)
+    with course.lock(), progress_bar(f"Grading a copy of {level}") as progress:
+        preview = try_grading(course, level, backends, timeout, progress)
+    show_table("Scores that would move", MOVES, preview.moved)
+    say(*preview.lines, "Nothing was changed.")
 
 
 def _grade(course: Course, level: str, timeout: float | None, backends: list["Backend"]) -> None:
@@ -37,15 +57,18 @@ def _grade(course: Course, level: str, timeout: float | None, backends: list["Ba
     with course.lock(), progress_bar(f"Grading {level}") as progress:
         refresh(course, level)
         run = whole_class.grade(course, level, backends, timeout, progress)
-    _show_run(level, run)
+    _show_run(course, level, run)
 
 
-def _show_run(level: str, run: "Run") -> None:
+def _show_run(course: Course, level: str, run: "Run") -> None:
     say(*run.notes, f"{level}: marked {run.marked}, unchanged {run.unchanged}.")
-    columns = ["Student", "Was", "Now", "Why"]
-    show_table("Automatic scores that moved", columns, sorted(run.moved))
+    show_table("Automatic scores that moved", MOVES, sorted(run.moved))
     if run.moved:
+        from autograde.marking.remedying import after_moves
+
         say("Where a mark was given by hand, it stands in place of these.")
+        for line in after_moves(course, level):
+            say(line)
 
 
 def _show_attention(course: Course, level: str) -> None:
@@ -82,7 +105,7 @@ def _id_command(name: str, accepted: bool, summary: str) -> None:
             run = whole_class.decide_ids(
                 course, level, students, everyone, accepted, backends, progress
             )
-        _show_run(level, run)
+        _show_run(course, level, run)
 
 
 _id_command("accept", True, "Mark students against the numbers of the ID that they typed.")

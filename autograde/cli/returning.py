@@ -22,11 +22,13 @@ def _format_names() -> list[str]:
 def feedback(course: Course, level: str, solutions: bool) -> None:
     """Write one page for each student, under feedback/."""
     from autograde.model.lms import Lms
+    from autograde.records import returned
     from autograde.reports.feedback import write_feedback
     from autograde.reports.lms_tables import GRADES_FIRST
 
     with progress_bar(f"Writing feedback on {level}") as progress:
         made = write_feedback(course, level, solutions, progress)
+    returned.note(course, level, (page.result for page in made.pages))
     page = course.folder("feedback", "ID", level, f"{level}.html")
     say(f"Pages written: {len(made.pages)}, as {page}")
     if pending := sum(page.grade.pending for page in made.pages):
@@ -61,7 +63,7 @@ def export(
     out: Path | None,
 ) -> None:
     """Write a level's grades, or with `total` the course's."""
-    from autograde.records import columns, grades
+    from autograde.records import columns, grades, returned
     from autograde.reports import exports
 
     if level != grades.TOTAL:
@@ -71,6 +73,8 @@ def export(
         write_whole(out, made.text)
     else:
         click.echo(made.text.encode(errors="replace"), nl=False)
+    for name, results in made.results.items():
+        returned.note(course, name, results)
     if column:
         columns.choose(course, level, column)
     for note in made.notes:

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from autograde import __version__, disk
 from autograde.course import Course
 from autograde.marking import identity
+from autograde.marking.changes import points
 from autograde.marking.identity import Directory
 from autograde.marking.limits import limits_for, setup_for
 from autograde.model.advice import command
@@ -47,6 +48,7 @@ class Run:
     unchanged: int = 0
     marked: int = 0
     moved: list[list[str]] = field(default_factory=list)  # student, was, now, why
+    causes: dict[str, str] = field(default_factory=dict)  # by student: why they were marked again
 
 
 def grade(
@@ -130,6 +132,7 @@ class ClassMarker:
         for marked in self._enter_all(due, progress):
             if stored := before.get(marked.result.student):
                 run.moved += _move(stored, marked)
+                run.causes[marked.result.student] = _cause_of_move(stored, marked)
             run.marked += 1
             progress(run.marked, len(due))
         return run
@@ -230,12 +233,12 @@ def _move(stored: Stored, marked: Marked) -> list[list[str]]:
     """The student's line in the table of moves, if any exercise's automatic score changed."""
     old = stored.result
     new = marked.result
-    was = {name: _points(mark.score) for name, mark in old.marks.items()}
-    now = {name: _points(mark.score) for name, mark in new.marks.items()}
+    was = {name: points(mark.score) for name, mark in old.marks.items()}
+    now = {name: points(mark.score) for name, mark in new.marks.items()}
     changed = [name for name in now | was if was.get(name, "none") != now.get(name, "none")]
     changes = "; ".join(f"{n} {was.get(n, 'none')} → {now.get(n, 'none')}" for n in changed)
     why = f"{_cause_of_move(stored, marked)}: {changes}"
-    return [[new.student, _points(old.score), _points(new.score), why]] if changes else []
+    return [[new.student, points(old.score), points(new.score), why]] if changes else []
 
 
 def _cause_of_move(stored: Stored, marked: Marked) -> str:
@@ -244,10 +247,6 @@ def _cause_of_move(stored: Stored, marked: Marked) -> str:
     if stored.result.numbers_of != marked.result.numbers_of:
         return "Other numbers"
     return "Key or limits changed" if stored.row["version"] == __version__ else "New dtcourse"
-
-
-def _points(score: float | None) -> str:
-    return "none" if score is None else f"{score:g}"
 
 
 def _cores() -> int:

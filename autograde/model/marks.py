@@ -1,6 +1,7 @@
 """What marking finds out, about one exercise and about one submission."""
 
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from autograde.model.names import Cause, Flag, Status
@@ -13,6 +14,13 @@ LONGEST_ANSWER = 50_000  # characters of an answer cell that are kept with its m
 class Pending:
     cause: Cause
     detail: str = ""  # a sentence for both the instructor and the student
+
+
+class Remedy(StrEnum):
+    """Why a mark is more than its answer earns."""
+
+    CREDITED = "credited"  # everyone was given the exercise's marks
+    KEPT = "kept"  # it was returned before the key was mended
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,7 @@ class Mark:
     awaits: Pending | None = None
     by_hand: bool = False
     comment: str = ""  # the marker's
+    remedy: Remedy | None = None
 
     def __post_init__(self) -> None:
         if self.pending:
@@ -62,7 +71,7 @@ class Mark:
     @property
     def is_overruled(self) -> bool:
         """Whether a person gave it full marks, so that nothing the grader found counts."""
-        return self.by_hand and self.is_full
+        return self.by_hand and self.is_full or self.remedy == Remedy.CREDITED
 
     @property
     def mistakes(self) -> dict[str, str]:

@@ -12,7 +12,7 @@ from autograde import __version__
 from autograde.course import Course
 from autograde.model.marks import Mark, Result, unmarked
 from autograde.model.names import Cause, Flag, Status
-from autograde.records import downloads, hand_marks, roster
+from autograde.records import downloads, hand_marks, remedies, roster
 from autograde.records.assignment import Item, items
 from autograde.records.database import connect
 from autograde.records.key import key_digest
@@ -114,6 +114,15 @@ def entered(db: Connection, level: str) -> dict[str, Entered]:
 
 def results(course: Course, level: str) -> list[Result]:
     """Every student who has not dropped."""
+    return _results(course, level, Work)
+
+
+def as_last_graded(course: Course, level: str) -> list[Result]:
+    """As if neither the key nor anyone's work had changed since `grade` last ran."""
+    return _results(course, level, GradedWork)
+
+
+def _results(course: Course, level: str, view: type["Work"]) -> list[Result]:
     exercises = items(course, level)
     key = key_digest(course, level)
     download = downloads.load(course, level)
@@ -124,13 +133,13 @@ def results(course: Course, level: str) -> list[Result]:
     total = sum(item.points for item in exercises.values())
     found = []
     for student in (s.id for s in roster.everyone(course).values() if not s.dropped):
-        work = Work(student, handed_in.get(student), before.get(student))
+        work = view(student, handed_in.get(student), before.get(student))
         result = work.result(key)
         if student in by_hand and result.status != Status.UNGRADED:
             result = _with_entries(result, work, exercises, by_hand[student])
         flags = result.flags | _flags_of(download, result)
         found.append(replace(result, flags=flags, max_score=total))
-    return found
+    return remedies.applied(course, level, found)
 
 
 @dataclass(frozen=True)
@@ -161,6 +170,18 @@ class Work:
     @property
     def _files(self) -> str:
         return hand_marks.about_files(self.submission)
+
+
+class GradedWork(Work):
+    """The files that `grade` last saw, whatever has become of them."""
+
+    def result(self, key: str) -> Result:
+        return self.stored.result if self.stored else Result(self.student, Status.MISSING)
+
+    def subjects(self, exercise: str) -> list[str]:
+        if self.stored is None:
+            return [hand_marks.NOTHING]
+        return [self.stored.about(exercise), self.stored.row["digest"]]
 
 
 def _flags_of(download: downloads.Download, result: Result) -> dict[Flag, str]:

@@ -94,8 +94,14 @@ def counted(course: Course) -> dict[str, float]:
     return weights
 
 
-def totals(course: Course, weights: dict[str, float], zeros: bool, named: str) -> list[Grade]:
-    by_level = [of(course, level, marked(course, level), zeros) for level in weights]
+def totals(
+    course: Course,
+    weights: dict[str, float],
+    results: dict[str, list[Result]],
+    zeros: bool,
+    named: str,
+) -> list[Grade]:
+    by_level = [of(course, level, results[level], zeros) for level in weights]
     column = columns.excusing(course, TOTAL, named)
     rows = (dict(zip(weights, row, strict=True)) for row in zip(*by_level, strict=True))
     grades = (_total(row, weights) for row in rows)

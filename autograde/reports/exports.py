@@ -23,6 +23,7 @@ DRAFTS = 'a draft; under [drafts] in course.toml, set the level to "count" or "m
 class Export(Struct, frozen=True):
     text: str
     notes: list[str]  # what the instructor should know of it
+    results: dict[str, list[Result]] = {}  # what it was made from, by level
 
 
 def export(
@@ -33,18 +34,19 @@ def export(
     _check_points(points, chosen)
     if level == TOTAL:
         maxima = grades.counted(course)
-        given = grades.totals(course, maxima, zeros, column)
+        results = {name: grades.marked(course, name) for name in maxima}
+        given = grades.totals(course, maxima, results, zeros, column)
         notes = [f"The total counts {', '.join(maxima)}.", *_earlier_version(course, list(maxima))]
     else:
         maxima = assignment.maxima(course, level)
-        results = grades.marked(course, level)
-        given = grades.of(course, level, results, zeros, column)
-        notes = [*_stale_pages(course, level, results), *_earlier_version(course, [level])]
+        results = {level: grades.marked(course, level)}
+        given = grades.of(course, level, results[level], zeros, column)
+        notes = [*_stale_pages(course, level, results[level]), *_earlier_version(course, [level])]
     if isinstance(chosen, Listing):
         made = _listing(chosen, given, list(maxima))
     else:
         made = _for_lms(course, chosen, Request(level, given, sum(maxima.values()), column, points))
-    return Export(made.text, [*made.notes, *_remarks(given), *notes])
+    return Export(made.text, [*made.notes, *_remarks(given), *notes], results)
 
 
 def _listing(form: Listing, given: list[Grade], parts: list[str]) -> Export:

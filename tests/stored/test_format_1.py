@@ -74,6 +74,15 @@ def test_it_gives_the_same_marks_as_it_is_and_after_grading_again(midterm, dtcou
     assert len(list(midterm.root.glob("backups/*"))) == 1
 
 
+def test_the_marks_that_it_returned_can_be_kept(midterm, dtcourse, graded):
+    dtcourse(midterm, "keep", LEVEL)
+    path = midterm.root / "solutions" / LEVEL / "exercises.py"
+    edit(path, "answer=gini_of_counts,", "answer=lambda counts: gini_of_counts(counts) - 0.04,")
+    assert "stay as they were returned" in dtcourse(midterm, "grade", LEVEL).output
+    now = list(graded(midterm).values())
+    assert as_then(now, EXPORTS[LEVEL]) == EXPORTS[LEVEL]
+
+
 def test_its_sheet_and_decisions_carry_on(midterm, dtcourse, graded):
     assert "not saved" in dtcourse(midterm, "sheets", LEVEL, fails=True).output
     assert "Saved 1 marks" in dtcourse(midterm, "marks", LEVEL).output

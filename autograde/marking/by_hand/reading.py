@@ -13,7 +13,7 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark
 from autograde.model.names import Status
-from autograde.records import assignment, gradebook, grades, roster
+from autograde.records import assignment, gradebook, grades, remedies, roster
 from autograde.records.entry import Given, Ledger
 from autograde.records.hand_marks import about_answer
 
@@ -55,6 +55,9 @@ def override(
         raise CourseError(f"{level} has no exercise {exercise!r}, only: {', '.join(maxima)}.")
     score = None if mark == TAKE_BACK else typed.score_in(mark, maxima[exercise], exercise)
     Ledger(course, level).give([Given(student, exercise, score, comment)])
+    if exercise in remedies.load(course, level).credited:
+        undo = command("credit", level, exercise, "--undo")
+        return f"Saved. Everyone has full marks for {exercise}, so this counts only after `{undo}`."
     if not course.folder("submitted", student, level).is_dir():
         return "Saved. Missing work counts only once all their exercises have marks."
     stored = gradebook.stored_of(course, level, student)

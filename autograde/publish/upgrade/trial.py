@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from autograde.course import Course
 from autograde.exercises.level import load
-from autograde.marking import whole_class
+from autograde.marking import changes, whole_class
 from autograde.model.errors import CourseError
-from autograde.model.marks import Mark, Result
+from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.publish.refresh import release_if_edited
 from autograde.publish.release import release
@@ -130,26 +130,7 @@ def _moves(level: str, before: list[Result], after: list[Result]) -> list[list[s
     rows = []
     for new in after:
         old = earlier.get(new.student)
-        if old and (why := _changes(old, new)):
-            rows.append([level, new.student, _points(old.score), _points(new.score), why])
+        if old and (why := changes.between(old, new)):
+            scores = [changes.points(result.score) for result in (old, new)]
+            rows.append([level, new.student, *scores, why])
     return rows
-
-
-def _changes(old: Result, new: Result) -> str:
-    changes = []
-    for name in new.marks | old.marks:
-        was = _shown(old.marks.get(name))
-        now = _shown(new.marks.get(name))
-        if was != now:
-            changes.append(f"{name} {was} → {now}")
-    return "; ".join(changes)
-
-
-def _shown(mark: Mark | None) -> str:
-    if mark and mark.pending:
-        return "pending"
-    return _points(mark.score if mark else None)
-
-
-def _points(score: float | None) -> str:
-    return "none" if score is None else f"{score:g}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograde.course import Course
 from autograde.model.names import Cause
-from autograde.records import assignment, database, gradebook, hand_marks, id_decisions
+from autograde.records import assignment, database, gradebook, hand_marks, id_decisions, returned
 from autograde.records.assignment import Item
 from autograde.records.id_decisions import IdDecision
 from autograde.records.submissions import submissions
@@ -43,6 +43,15 @@ def migrate_gradebook(course: Course) -> None:
             results = {row["student"]: row for row in rows if row["level"] == level}
             _tie_marks_to_answers(db, course, level, items, results)
             _take_in_sheet_rows(db, course, level)
+    for level in levels:
+        _note_returned(course, level)
+
+
+def _note_returned(course: Course, level: str) -> None:
+    """Format 1 did not note which marks were given out. Those with a feedback page were."""
+    results = [stored.result for stored in gradebook.stored(course, level).values()]
+    answered = [r for r in results if course.folder("feedback", r.student, level).is_dir()]
+    returned.note(course, level, answered)
 
 
 def _typed(result: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,66 @@
+"""What the instructor decided after a fault in a level: marks for everyone, or no mark lowered."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import Struct
+
+from autograde.course import Course
+from autograde.model.marks import Mark, Remedy, Result
+from autograde.records import returned, stored
+
+
+class Remedies(Struct, frozen=True, omit_defaults=True):
+    credited: list[str] = []  # the exercises on which everyone has full marks
+    keeps_returned: bool = False
+
+
+def path(course: Course) -> Path:
+    return course.root / "remedies.json"
+
+
+def load(course: Course, level: str) -> Remedies:
+    return _by_level(course).get(level, Remedies())
+
+
+def save(course: Course, level: str, remedies: Remedies) -> None:
+    decided = _by_level(course) | {level: remedies}
+    stored.write(path(course), {name: one for name, one in decided.items() if one != Remedies()})
+
+
+def applied(course: Course, level: str, results: list[Result]) -> list[Result]:
+    remedies = load(course, level)
+    if remedies == Remedies():
+        return results
+    given_out = returned.load(course, level) if remedies.keeps_returned else {}
+    return [_remedied(r, remedies.credited, given_out.get(r.student, {})) for r in results]
+
+
+def lowered(course: Course, level: str, results: list[Result]) -> list[str]:
+    """The students who have less for some answer than was returned to them."""
+    given_out = returned.load(course, level)
+    return [
+        result.student
+        for result in results
+        if (shares := given_out.get(result.student))
+        if any(returned.higher_score(shares, *pair) for pair in result.marks.items())
+    ]
+
+
+def _by_level(course: Course) -> dict[str, Remedies]:
+    return stored.read(path(course), dict[str, Remedies], {})
+
+
+def _remedied(result: Result, credited: list[str], shares: returned.Shares) -> Result:
+    marks = dict(result.marks)
+    for exercise, mark in result.marks.items():
+        if exercise in credited:
+            marks[exercise] = _credited(mark)
+        elif score := returned.higher_score(shares, exercise, mark):
+            marks[exercise] = replace(mark, score=score, remedy=Remedy.KEPT)
+    return replace(result, marks=marks)
+
+
+def _credited(mark: Mark) -> Mark:
+    score = max(mark.score or 0, mark.max_score)  # extra credit stays
+    return replace(mark, score=score, awaits=None, remedy=Remedy.CREDITED)
