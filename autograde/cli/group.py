@@ -140,4 +140,6 @@ def refresh(course: Course, level: str) -> None:
 
 
 level_argument = click.argument("level", callback=lambda ctx, _, name: name and ctx.obj.level(name))
+# "" for the whole class. `records.sections.members` gives a section's students.
+section_option = click.option("--section", default="", metavar="NAME", help="Only this section.")
 out_option = click.option("--out", type=NEW_FILE, help="The file to write.")

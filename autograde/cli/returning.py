@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from autograde.cli.display import progress_bar, say
-from autograde.cli.group import LateChoice, level_argument, main, out_option
+from autograde.cli.group import LateChoice, level_argument, main, out_option, section_option
 from autograde.course import Course, write_whole
 
 
@@ -83,12 +83,15 @@ def export(
 
 @main.command()
 @level_argument
+@section_option
 @out_option
 @click.pass_obj
-def report(course: Course, level: str, out: Path | None) -> None:
+def report(course: Course, level: str, section: str, out: Path | None) -> None:
     """Write the class report: what to reteach, and who needs attention."""
+    from autograde.records import sections
     from autograde.reports import overview
 
-    path = out or course.root / "reports" / f"{level}.html"
-    overview.report(course, level, path)
+    name = f"{level}-{sections.in_file_name(section)}" if section else level
+    path = out or course.root / "reports" / f"{name}.html"
+    overview.report(course, level, path, section)
     say(str(path))

@@ -23,6 +23,11 @@ class Student(Struct, frozen=True):
     dropped: bool = False
     excused: list[str] = []  # the LMS's columns in which it says so
 
+    @property
+    def section(self) -> str:
+        """As the class list spelt it. It may name several: `sections.py` tells who is in one."""
+        return self.columns.get("section") or self.columns.get("groups", "")
+
 
 Index = dict[str, list[Student]]
 

@@ -10,7 +10,7 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
-from autograde.records import assignment, bank, grades, roster
+from autograde.records import assignment, bank, grades, roster, sections
 from autograde.records.grades import Grade
 from autograde.reports import similarity
 from autograde.reports.causes import for_staff
@@ -69,22 +69,26 @@ class Groups:
         return not any(vars(self).values())
 
 
-def report(course: Course, level: str, out: Path) -> None:
+def report(course: Course, level: str, out: Path, section: str = "") -> None:
+    """A section's work is still compared with that of the whole class."""
     results = grades.marked(course, level)
-    given = {grade.student.id: grade for grade in grades.of(course, level, results)}
-    graded = [result for result in results if given[result.student].status == Status.GRADED]
+    shown = sections.members(course, section) if section else {r.student for r in results}
+    given = {g.student.id: g for g in grades.of(course, level, results) if g.student.id in shown}
+    graded = [r for r in results if r.student in shown and given[r.student].status == Status.GRADED]
+    within = f", section {section}" if section else ""
     if not graded:
         collect = command("collect", level, "DOWNLOAD.zip")
-        raise CourseError(f"Nothing is graded for {level}. Run `{collect}`, then `grade`.")
+        raise CourseError(f"Nothing is graded for {level}{within}. Run `{collect}`, then `grade`.")
     released = bank.find(course, level)
     entries = released["exercises"] if released else {}
     students = roster.everyone(course)
     shares = _shares(graded)
     # Work that does not count, such as an excused student's, may still have been copied.
     comparable = [result for result in results if result.status == Status.GRADED]
+    findings = similarity.findings(comparable, entries, roster.by_any_id(students.values()))
     page = render(
         "report.html",
-        title=released["title"] if released else level,
+        title=(released["title"] if released else level) + within,
         entries=entries,
         students=students,
         results={result.student: result for result in results},
@@ -99,7 +103,7 @@ def report(course: Course, level: str, out: Path) -> None:
         details=_details,
         exercises=[_exercise(name, graded) for name in assignment.maxima(course, level)],
         mistakes=_mistakes(graded, entries),
-        findings=similarity.findings(comparable, entries, roster.by_any_id(students.values())),
+        findings=[finding for finding in findings if shown.intersection(finding.students)],
         Likeness=similarity.Likeness,
     )
     write_whole(out, page)

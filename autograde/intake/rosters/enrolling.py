@@ -21,7 +21,9 @@ from dtlesson.ids import plain_id
 FIRST_NAMES = ["firstname", "givenname", "vorname"]
 LAST_NAMES = ["lastname", "surname", "familyname", "nachname"]
 NAMES = ["name", "fullname", "student", "studentname", *LAST_NAMES, *FIRST_NAMES]
-KEPT = "section|identifier|status|maximumgrade|scale|lastmodified.*"  # for Canvas and Moodle
+SECTIONS = ["section", "sections", "sectionname", "sectionmembership"]
+GROUPS = ["groups", "group"]  # Moodle's word for sections, except in a grading worksheet
+KEPT = "identifier|status|maximumgrade|scale|lastmodified.*"  # for Canvas and Moodle
 
 PADDING = r"""^[#']|^="(.*)"$|(?<=\d)\.0$"""  # what Brightspace and spreadsheets add to an ID
 ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
@@ -155,11 +157,18 @@ def _student(row: dict[str, str], where: str) -> Student | None:
             f"{where}: the ID {own!r} is empty or unfit for a folder's name. Mend it."
         )
     kept = ids | {key: cell for key, cell in row.items() if re.fullmatch(KEPT, key)}
+    kept |= _sections(row)
     is_from_canvas = "sisloginid" in row or row.keys() >= {"student", "section"}
     if is_from_canvas and "id" in ids:
         kept["canvasid"] = kept.pop("id")
     aliases = sorted(set(ids.values()) - {own})
     return Student(own, name, _first(ids, EMAILS), aliases, kept)
+
+
+def _sections(row: dict[str, str]) -> dict[str, str]:
+    """An empty cell takes a student out of their section; a file without the column does not."""
+    kinds = [SECTIONS] if "identifier" in row else [SECTIONS, GROUPS]
+    return {keys[0]: _first(row, keys) for keys in kinds if row.keys() & keys}
 
 
 def _name(row: dict[str, str]) -> str:
@@ -226,6 +235,8 @@ def _use(heading: str, key: str) -> str:
         return "Used as IDs"
     if key in NAMES:
         return "Used as names"
+    if key in SECTIONS or key in GROUPS:
+        return "Used as sections or groups"
     if parse_heading(heading) or re.fullmatch(KEPT, key):
         return "Used for exports"
     return "Left out (to use one as an ID, head it 'Student ID')"
