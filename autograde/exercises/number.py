@@ -114,7 +114,7 @@ class Number(Drawn):
             key = step.key(known, [key["name"] for key in keys])
             known[step.name] = key["value"]
             keys.append(key)
-        answers = [f"- {key['label']}: **{_typed(key['value'], key)}**" for key in keys]
+        answers = [f"- {key['label']}: **{typed(key['value'], key)}**" for key in keys]
         working = "\n\n".join([fill(self.working, known), "\n".join(answers)]).strip()
         prompt = fill(self.prompt, numbers)
         return Variant(numbers=numbers, prompt=prompt, steps=keys, working=working)
@@ -154,7 +154,7 @@ class Number(Drawn):
         )
 
     def likeness(self, variant: Variant) -> Any:
-        return tuple(_typed(key["value"], key) for key in variant["steps"])
+        return tuple(typed(key["value"], key) for key in variant["steps"])
 
     def public(self, variant: Variant) -> dict[str, Any]:
         return super().public(variant) | {"numbers": variant["numbers"]}
@@ -168,7 +168,7 @@ class Number(Drawn):
     def solved(self, variant: Variant, mistake: str | None = None) -> str:
         exact = [key["value"] for key in variant["steps"]]
         values = self._on_paper(variant, mistake) if mistake else exact
-        return self._cell(list(map(_typed, values, variant["steps"])))
+        return self._cell(list(map(typed, values, variant["steps"])))
 
     def known_mistakes(self, variant: Variant) -> list[KnownMistake]:
         return [mistake for key in variant["steps"] for mistake in _plain(key)]
@@ -253,7 +253,7 @@ def _decimals(key: StepKey) -> int:
     return max(3, math.ceil(-math.log10(key["tolerance"])))
 
 
-def _typed(value: Any, key: StepKey) -> str:
+def typed(value: Any, key: StepKey) -> str:
     """The value as a student would type it."""
     if not isinstance(value, float):
         return str(value)

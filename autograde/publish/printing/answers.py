@@ -1,0 +1,86 @@
+"""What a marker's key adds to a question."""
+
+from typing import Any
+
+from autograde.exercises.number import typed
+from autograde.publish.printing.nodes import Node
+from autograde.publish.printing.paper import Question
+from autograde.publish.printing.prose import Prose, listing
+from autograde.publish.printing.questions import asked
+from dtlesson.explanations import explain
+from dtlesson.reading import outline
+from dtlesson.variants import Kind, StepKey
+from dtlesson.verdicts import agrees
+
+
+def to_mark(number: int, question: Question, prose: Prose) -> dict[str, Any]:
+    steps = question.variant.get("steps", [])
+    return asked(number, question, prose) | {
+        "answers": [_answer(step) for step in steps],
+        "working": prose.blocks(_working(question), question.folder),
+        "rubric": _rubric(question, prose),
+        "mistakes": _in_steps(question) if steps else _in_the_whole(question),
+    }
+
+
+def _answer(step: StepKey) -> dict[str, str]:
+    has_margin = step["tolerance"] and not isinstance(step["value"], str)
+    margin = f"± {step['tolerance']:.3g}" if has_margin else ""
+    return {"value": _written(step["value"], step), "margin": margin}
+
+
+def _written(value: Any, step: StepKey) -> str:
+    return value if isinstance(value, str) else typed(value, step).replace("-", "−")
+
+
+def _working(question: Question) -> str:
+    """A calculation's ends in a list of its answers, which the key has in its table."""
+    working = question.variant["working"]
+    return working.rpartition("\n\n")[0] if question.entry["kind"] == Kind.NUMBER else working
+
+
+def _rubric(question: Question, prose: Prose) -> list[dict[str, Any]]:
+    rubric = question.variant.get("rubric", [])
+    whole = sum(points for points, _ in rubric)
+    scale = question.points / whole if whole else 0
+    return [
+        {"points": f"{round(points * scale, 2):g}", "text": prose.blocks(text, question.folder)}
+        for points, text in rubric
+    ]
+
+
+def _in_steps(question: Question) -> list[dict[str, Any]]:
+    """Each mistake, with the values that it gives in each step. The earliest steps come first."""
+    steps = question.variant["steps"]
+    values: dict[str, list[list[str]]] = {}
+    for place, step in enumerate(steps):
+        for known in step["mistakes"]:
+            if agrees(known["value"], step["value"], step["tolerance"]):
+                continue  # it passes, so it is no wrong value
+            value = _written(known["value"], step)
+            row = values.setdefault(known["name"], [[] for _ in steps])
+            row[place].append(f"({value})" if known.get("faint") else value)
+    return [_mistake(name, question) | {"values": row} for name, row in values.items()]
+
+
+def _in_the_whole(question: Question) -> list[dict[str, Any]]:
+    """The mistakes of a tree, each with the tree that it grows, or those of a function."""
+    variant = question.variant
+    first_forms: dict[str, Any] = {}
+    for known in variant.get("mistakes", []):
+        first_forms.setdefault(known["name"], known["value"])
+    if question.entry["kind"] != Kind.TREE:
+        return [_mistake(name, question) for name in first_forms]
+    return [
+        _mistake(name, question) | {"tree": _outline(tree, question)}
+        for name, tree in first_forms.items()
+    ]
+
+
+def _outline(tree: Any, question: Question) -> Node:
+    return listing(outline(tree, numeric=question.variant.get("rules", {}).get("numeric", ())))
+
+
+def _mistake(name: str, question: Question) -> dict[str, Any]:
+    sentence = explain(name, question.entry.get("explanations", {}))["sentence"]
+    return {"name": name, "sentence": sentence}
