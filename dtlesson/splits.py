@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -38,6 +38,12 @@ CRITERIA: dict[str, Callable[[Children], float]] = {
     "gini": _fall_in_gini,
     "gain_ratio": _gain_ratio,
 }
+
+
+@lru_cache(10_000)
+def _score(criterion: str, children: tuple[tuple[int, ...], ...]) -> float:
+    """Cached, since small tables give the same few counts again and again."""
+    return CRITERIA[criterion]([list(child) for child in children]) if children else 0.0
 
 
 class Cut(NamedTuple):
@@ -131,9 +137,14 @@ class Splits:
         else:
             for row in rows:
                 parts.setdefault(column[row], []).append(row)
-        tallies = [self.counts(part) for part in parts.values() if part]
-        children: Children = [[tally[label] for label in self.labels] for tally in tallies]
-        return Test(attribute, parts, CRITERIA[self.criterion](children) if children else 0.0)
+        children = tuple(self._tally(part) for part in parts.values() if part)
+        return Test(attribute, parts, _score(self.criterion, children))
+
+    def _tally(self, rows: Rows) -> tuple[int, ...]:
+        """How many of these rows have each of `labels`."""
+        column = self.table[self.target]
+        found = [column[row] for row in rows]
+        return tuple(map(found.count, self.labels))
 
     def made_at(self, node: dict, rows: Rows) -> Test:
         """The test that this node of a nested dict makes."""

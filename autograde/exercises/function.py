@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence, Sized
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
@@ -104,6 +105,7 @@ class Function(Exercise):
     def variant(self, numbers: Numbers) -> Variant:
         hidden = self._draw(numbers["seed"])
         cases = [each.case for each in hidden]
+        arguments = list(map(unpack, cases))
         solution = self.solved({})
         return Variant(
             numbers=numbers,
@@ -114,7 +116,7 @@ class Function(Exercise):
             expected=[self._expected(case) for case in cases],
             kinds=[_input_kind(inputs, hidden) for inputs in self.inputs],
             hints=HINTS | {inputs.name: inputs.hint for inputs in self.inputs},
-            mistakes=[_made_on(mistake, cases) for mistake in self.mistakes],
+            mistakes=[_made_on(mistake, arguments) for mistake in self.mistakes],
             solution=solution,
             working=f"```python\n{solution}\n```",
         )
@@ -255,6 +257,7 @@ def _input_kind(inputs: Inputs, hidden: Sequence[HiddenInput]) -> InputKind:
     return InputKind(name=inputs.name, description=inputs.description, cases=cases, drawn=drawn)
 
 
-def _made_on(mistake: Mistake, cases: Sequence[list]) -> KnownMistake:
-    outcomes = [outcome_of(mistake.make, unpack(case)) for case in cases]
+def _made_on(mistake: Mistake, inputs: Sequence[tuple]) -> KnownMistake:
+    """Each call gets a copy, which it may change. Copying a table is quicker than unpacking it."""
+    outcomes = [outcome_of(mistake.make, deepcopy(arguments)) for arguments in inputs]
     return KnownMistake(name=mistake.name, hint=mistake.hint, value=outcomes)

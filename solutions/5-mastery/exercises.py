@@ -187,8 +187,8 @@ def column_step(name: str, place: int) -> Step:
     return Step(
         name,
         f"Gain of the {name} attribute",
-        lambda table, parent: parent - mean_information_of_counts(mushrooms.splits(table)[place]),
-        made_on(lambda table: mushrooms.splits(table)[place], BELOW_A_PARENT),
+        lambda table, parent: parent - mean_information_of_counts(mushrooms.split(table, place)),
+        made_on(lambda table: mushrooms.split(table, place), BELOW_A_PARENT),
         limits=BITS,
         weight=2,
     )
@@ -216,8 +216,8 @@ mushroom_root = Number(
         Step(
             "parent",
             "Entropy of the whole table",
-            lambda table: parent_entropy(mushrooms.splits(table)[0]),
-            made_on(lambda table: mushrooms.splits(table)[0], PARENT_SLIPS),
+            lambda table: parent_entropy(mushrooms.split(table, 0)),
+            made_on(lambda table: mushrooms.split(table, 0), PARENT_SLIPS),
             limits=BITS,
         ),
         column_step("first", 0),

@@ -1,6 +1,5 @@
 """A mushroom table for each student, and the working of its tree."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
@@ -39,12 +38,18 @@ def attributes(table: Table) -> list[str]:
 
 
 def branches(table: Table, attribute: str) -> dict[str, list[int]]:
-    cells = Counter(zip(table[attribute], table[TARGET], strict=True))
-    return {value: [cells[value, label] for label in CLASSES] for value, _ in cells}
+    counts: dict[str, list[int]] = {value: [0, 0] for value in dict.fromkeys(table[attribute])}
+    for value, label in zip(table[attribute], table[TARGET], strict=True):
+        counts[value][CLASSES.index(label)] += 1
+    return counts
+
+
+def split(table: Table, place: int) -> Children:
+    return list(branches(table, attributes(table)[place]).values())
 
 
 def splits(table: Table) -> list[Children]:
-    return [list(branches(table, name).values()) for name in attributes(table)]
+    return [split(table, place) for place in range(len(attributes(table)))]
 
 
 def gains(table: Table) -> dict[str, float]:
@@ -74,9 +79,10 @@ def random_table(random: Random) -> Table:
 
 def has_clear_root(table: Table) -> bool:
     """No child of the root is pure, and no two gains are close."""
+    for name in attributes(table):
+        if len(set(zip(table[name], table[TARGET], strict=True))) < 2 * len(CLASSES):
+            return False  # one of its two values lacks a class
     children = splits(table)
-    if not all(count for split in children for child in split for count in child):
-        return False
     scores = sorted(map(gain_of_counts, children))
     apart = scores[0] > 0.04 and all(high - low > 0.015 for low, high in pairwise(scores))
     return apart and all(is_telling(split, least_gain=0) for split in children)

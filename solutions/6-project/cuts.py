@@ -52,6 +52,12 @@ def midpoints(values: Sequence[int]) -> list[float]:
 
 
 @cache
+def all_cuts(values: tuple, labels: tuple) -> dict[float, list[tuple]]:
+    """The counts on each side of each midpoint."""
+    return {t: [*map(tuple, cut_at([*values], [*labels], t))] for t in midpoints(sorted(values))}
+
+
+@cache
 def right_cut(values: tuple, labels: tuple) -> float:
     return best_threshold({"distance": [*values], "caught": [*labels]}, "distance", "caught")
 
@@ -94,13 +100,15 @@ def misled_by(slip: Mistake) -> tuple[Mistake, Mistake]:
     There are few midpoints, so one says nothing about its cause without the gain beside it.
     """
 
-    def score(values: list[int], labels: list[str], threshold: float) -> float:
-        wrong = slip.make(cut_at(values, labels, threshold))
-        return gain_at(values, labels, threshold) if wrong is None else wrong
+    @cache
+    def score(left: tuple, right: tuple) -> float:
+        children: Children = [[*left], [*right]]
+        wrong = slip.make(children)
+        return gain_of_counts(children) if wrong is None else wrong
 
     @cache
     def preferred(values: tuple, labels: tuple) -> tuple[float | None, float | None]:
-        scores = {t: score([*values], [*labels], t) for t in midpoints(sorted(values))}
+        scores = {t: score(*sides) for t, sides in all_cuts(values, labels).items()}
         cut = max(scores, key=lambda t: round(scores[t], 9))
         return (None, None) if cut == right_cut(values, labels) else (cut, scores[cut])
 

@@ -1,8 +1,10 @@
 """What a student finds on their own split of the real data. A split is known by its seed."""
 
+from dataclasses import replace
 from functools import cache
 from random import Random
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,7 +72,7 @@ def mass_cut(seed: int) -> float:
 
 
 def light_birds(table: pd.DataFrame, seed: int) -> int:
-    return int((table[MASS] <= mass_cut(seed)).sum())
+    return int((table[MASS].to_numpy() <= mass_cut(seed)).sum())
 
 
 @cache
@@ -84,7 +86,16 @@ def mass_children(seed: int, left: float) -> list[list[int]]:
 @cache
 def mass_tree(seed: int, depth: float | None = None, method: str = "cart") -> Tree:
     limit = None if depth is None else int(depth)  # a student's answer arrives as a float
+    if method == "cart" and limit in DEPTHS:  # a limit only stops the same tree earlier
+        whole = mass_tree(seed)
+        return replace(whole, root=top_of(whole.root, limit))
     return grow(penguins(seed)[TRAIN], MASS, method, criterion="variance", max_depth=limit)
+
+
+def top_of(node: Any, depth: int) -> Any:
+    if depth == 0:
+        return node.as_leaf()
+    return node.split(node.conditions, [top_of(child, depth - 1) for child in node.children])
 
 
 @cache
@@ -123,7 +134,8 @@ def party_tree(seed: int, depth: int | None = None) -> Tree:
 @cache
 def party_accuracy(seed: int, depth: int | None = None) -> float:
     test = votes(seed)[TEST]
-    return fmean(party_tree(seed, depth).predict(test) == test["party"])
+    tree = party_tree(seed) if depth is None else party_tree(seed, depth)  # as the cache knows it
+    return fmean(tree.predict(test) == test["party"].to_numpy())
 
 
 def error_with_lines(seed: int) -> float:

@@ -1,5 +1,7 @@
 """Other learners on the student's split: C4.5 with gaps, an oblivious tree and scikit-learn."""
 
+from functools import cache
+
 import pandas as pd
 
 from autograde.exercises import Mistake, Number, Step
@@ -14,10 +16,17 @@ from .fieldwork import MASS, TEST, TRAIN, VOTES
 from .studies import DECIMAL, WHOLE, error_step, number_criteria
 
 VOTE = "education_spending"
+COMPLETE = VOTES.dropna().index  # the rows with no gap
 
 
+@cache
 def known_rows(seed: int) -> pd.DataFrame:
-    return field.votes(seed)[TRAIN].dropna(subset=VOTE)
+    return field.votes(seed)[TRAIN][[VOTE, "party"]].dropna()
+
+
+@cache
+def complete_rows(seed: int) -> int:
+    return int(field.votes(seed)[TRAIN].index.isin(COMPLETE).sum())
 
 
 def votes_working(seed: int, gain: float) -> str:
@@ -49,12 +58,12 @@ number_votes = Number(
         Step(
             "complete",
             "Training rows with no gap",
-            lambda seed: len(field.votes(seed)[TRAIN].dropna()),
+            complete_rows,
             [
                 Mistake(
                     "whole-table",
                     "Which of the three parts does the question ask about?",
-                    lambda: len(VOTES.dropna()),
+                    lambda: len(COMPLETE),
                     sentence="You used the whole table, not just the training rows.",
                 )
             ],
@@ -116,6 +125,7 @@ number_oblivious = Number(
 )
 
 
+@cache
 def mass_variance(seed: int) -> float:
     return float(field.penguins(seed)[TEST][MASS].var(ddof=0))
 
