@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from html import escape
-from io import BytesIO
 from itertools import cycle
 from math import ceil
 from string import ascii_uppercase
@@ -12,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from IPython.display import display
 from matplotlib.figure import Figure
-from PIL import Image
 
+from dtlesson import pixels
 from dtlib import (
     Tree,
     datasets,
@@ -86,29 +85,43 @@ def chord(children: Children) -> None:
 
 
 def chord_picture(children: Children) -> Picture:
+    figure, ax = chord_canvas()
+    _, alt = add_chord(ax, children)
+    return Picture(figure, alt)
+
+
+def chord_canvas() -> tuple[Figure, Any]:
+    figure, ax = canvas(SHARE, BITS, ylim=(-0.12, 1.15), xlim=(-0.06, 1.06))
+    ax.plot(P, H, color="grey")
+    return figure, ax
+
+
+def add_chord(ax: Any, children: Children) -> tuple[list, str]:
+    """Returns the artists that it adds, and the alt text."""
     rows = [child for child in as_children(children) if any(child)]
     if len(rows[0]) != 2:
         raise ValueError(f"The entropy curve is for two classes, but got {rows}.")
-    figure, ax = canvas(SHARE, BITS, ylim=(-0.12, 1.15), xlim=(-0.06, 1.06))
-    ax.plot(P, H, color="grey")
     spots = sorted((row[0] / sum(row), entropy_of_counts(row), sum(row)) for row in rows)
     shares, entropies, sizes = np.array(spots).T
-    ax.fill(shares, entropies, facecolor=(BLUE, 0.1), edgecolor=BLUE, linewidth=1.5)
     areas = 30 + 250 * sizes / sizes.sum()
-    ax.scatter(shares, entropies, areas, BLUE, zorder=3, label="children, by weight")
     p = np.average(shares, weights=sizes)
     top = entropy_of_counts(parent_of(rows))
     mean = mean_information_of_counts(rows)
     gain = gain_of_counts(rows)
-    ax.plot(p, top, "D", color="black", zorder=4, label=f"parent: {top:.3f}")
-    ax.plot(p, mean, "s", color=ORANGE, zorder=4, label=f"children's weighted mean: {mean:.3f}")
-    ax.plot([p, p], [mean, top], color=RED, linewidth=4, label=f"gain: {gain:.3f}")
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    of_mean = f"children's weighted mean: {mean:.3f}"
+    artists = [
+        *ax.fill(shares, entropies, facecolor=(BLUE, 0.1), edgecolor=BLUE, linewidth=1.5),
+        ax.scatter(shares, entropies, areas, BLUE, zorder=3, label="children, by weight"),
+        *ax.plot(p, top, "D", color="black", zorder=4, label=f"parent: {top:.3f}"),
+        *ax.plot(p, mean, "s", color=ORANGE, zorder=4, label=of_mean),
+        *ax.plot([p, p], [mean, top], color=RED, linewidth=4, label=f"gain: {gain:.3f}"),
+        ax.figure.legend(loc="outside upper center", ncols=2, frameon=False),
+    ]
     alt = (
         f"The parent lies on the entropy curve, at {top:.3f} bits. The children's weighted mean "
         f"is {mean:.3f}. The gap is the gain, {gain:.3f}."
     )
-    return Picture(figure, alt)
+    return artists, alt
 
 
 def split(children: Children, names: Iterable[Any] | None = None) -> None:
@@ -240,13 +253,8 @@ def listed(counts: Counts) -> str:
 
 
 def png(figure: Figure) -> tuple[bytes, int]:
-    """The PNG, and the width to show it at. It has extra pixels, but few colours, to stay small."""
-    full = BytesIO()
-    figure.savefig(full, format="png", dpi=144, bbox_inches="tight", facecolor="white")
-    image = Image.open(full).convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE)
-    small = BytesIO()
-    image.save(small, "png")
-    return small.getvalue(), image.width * 2 // 3
+    """The PNG, and the width to show it at."""
+    return pixels.png(pixels.trimmed(figure))
 
 
 def show(figure: Figure, alt: str) -> None:

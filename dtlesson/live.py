@@ -6,13 +6,13 @@ is an output of its own, which the widget hides for as long as it lives.
 
 from collections.abc import Callable
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from IPython.display import display
+from PIL import Image
 
-from dtlesson import figures
-from dtlesson.figures import Picture
+from dtlesson import figures, pixels
 
 try:
     import ipywidgets as widgets
@@ -32,19 +32,26 @@ HIDE_DEAD_WIDGET = """<style>
 </style>"""
 
 
-def still(picture: Picture) -> None:
+class Frame(NamedTuple):
+    """The picture for one setting of the controls."""
+
+    image: Image.Image
+    alt: str
+
+
+def still(frame: Frame) -> None:
     """For a kernel without ipywidgets."""
-    _show_still(*figures.png(picture.figure), picture.alt, INSTALL)
+    _show_still(*pixels.png(frame.image), frame.alt, INSTALL)
 
 
-def show(picture: Callable[[], Picture], controls: list) -> Callable[..., str]:
+def show(frame: Callable[[], Frame], controls: list) -> Callable[..., str]:
     """Show the controls over a picture that follows them. Returns what redraws it."""
     image = widgets.Image(layout={"max_width": "100%"})
     caption = widgets.HTML()
 
     def redraw(_: Any = None) -> str:
-        figure, words = picture()
-        image.value, image.width = figures.png(figure)
+        drawn, words = frame()
+        image.value, image.width = pixels.png(drawn)
         caption.value = f'<p role="status">{escape(words)}</p>'  # an Image has no alt text
         return words
 

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from PIL import Image
 
 import dtlib
 from dtlesson import figures, live
-from dtlesson.figures import Picture
+from dtlesson.live import Frame
+from dtlesson.pixels import DPI, Scene
 from dtlib import drawing, gain_of_counts, information_gain, split_counts
 from dtlib.growing.refitting import refit
 from dtlib.nested import from_nested
@@ -20,7 +22,7 @@ from dtlib.nested import from_nested
 SLIDER = {"style": {"description_width": "14em"}, "layout": {"width": "36em", "max_width": "95%"}}
 POINTS_AN_INCH = 72
 TITLE_WIDTH = 150  # in points
-TITLE_HEIGHT = 36
+TITLE_HEIGHT = 30
 
 
 def chord() -> None:
@@ -30,11 +32,15 @@ def chord() -> None:
         "% Yes in the right child": 80,
         "% of rows on the left": 40,
     }
+    figure, ax = figures.chord_canvas()
+    scene = Scene(figure)
 
-    def picture(*percentages: int) -> Picture:
+    def picture(*percentages: int) -> Frame:
         left, right, weight = (percentage / 100 for percentage in percentages)
         children = [(left, weight), (right, 1 - weight)]
-        return figures.chord_picture([[p * share, (1 - p) * share] for p, share in children])
+        counts = [[p * share, (1 - p) * share] for p, share in children]
+        artists, alt = figures.add_chord(ax, counts)
+        return Frame(scene.image(artists), alt)
 
     if not live.widgets:
         live.still(picture(*starts.values()))
@@ -57,13 +63,14 @@ def threshold(table: pd.DataFrame, attribute: Hashable, target: Hashable) -> Non
     splits = [[left, running[-1] - left] for left in running[:-1]]
     gains = list(map(gain_of_counts, splits))
     start = len(cuts) // 4
+    scene = Scene(_threshold_figure(counts, cuts, gains))
 
-    def picture(place: int) -> Picture:
+    def picture(place: int) -> Frame:
         title = f"{attribute} <= {cuts[place]:g} gains {gains[place]:.3f} bits"
-        figure = _threshold_figure(counts, cuts, gains, place, title)
+        image = scene.image(_mark_cut(scene.figure, cuts[place], gains[place], title))
         left, right = map(figures.listed, splits[place])
         classes = ", ".join(map(str, counts))
-        return Picture(figure, f"{title}. Of {classes}, {left} go left and {right} go right.")
+        return Frame(image, f"{title}. Of {classes}, {left} go left and {right} go right.")
 
     if not live.widgets:
         live.still(picture(start))
@@ -75,21 +82,28 @@ def threshold(table: pd.DataFrame, attribute: Hashable, target: Hashable) -> Non
     live.show(lambda: picture(slider.value), [slider])
 
 
-def _threshold_figure(
-    counts: pd.DataFrame, cuts: np.ndarray, gains: list[float], place: int, title: str
-) -> Figure:
-    """Each class's rows along the column, over the gain of every cut. One cut is marked."""
+def _threshold_figure(counts: pd.DataFrame, cuts: np.ndarray, gains: list[float]) -> Figure:
+    """Each class's rows along the column, over the gain of every cut."""
     figure = Figure((6.4, 4), layout="constrained")
     top, bottom = figure.subplots(2, sharex=True)
     for (label, rows), colour in zip(counts.items(), cycle(figures.COLOURS)):
         seen = rows[rows > 0]
         top.scatter(seen.index, [str(label)] * len(seen), 14 * seen, colour, alpha=0.6)
-    top.set(title=title, ymargin=0.25)
-    bottom.plot(cuts, gains, "-o", color="black", markevery=[place], markeredgecolor=figures.RED)
+    top.set(ymargin=0.25)
+    bottom.plot(cuts, gains, color="black")
     bottom.set(xlabel=counts.index.name, ylabel="gain (bits)")
-    for ax in (top, bottom):
-        ax.axvline(cuts[place], color=figures.RED)
     return figure
+
+
+def _mark_cut(figure: Figure, cut: float, gain: float, title: str) -> list:
+    """Returns the artists that it adds."""
+    top, bottom = figure.axes
+    return [
+        top.text(0.5, 1.06, title, size="large", ha="center", transform=top.transAxes),
+        *bottom.plot(cut, gain, "o", color="black", markeredgecolor=figures.RED),
+        top.axvline(cut, color=figures.RED),
+        bottom.axvline(cut, color=figures.RED),
+    ]
 
 
 class OpenNode(NamedTuple):
@@ -105,16 +119,17 @@ def grow(table: pd.DataFrame, target: Hashable) -> None:
     data = id3.training_data()
     chosen: list[Hashable] = []
     names: dict[Any, Hashable] = {}  # by their buttons
+    id3_image = _tree_image("ID3's tree", id3)
 
-    def picture() -> Picture:
+    def picture() -> Frame:
         shape, open_nodes = _follow(table, target, chosen)
         root = refit(from_nested(shape, id3.classes), data, data.all_rows)
         on_offer = open_nodes[0].gains if open_nodes else {}
         for button, name in names.items():
             button.disabled = name not in on_offer
         yours = replace(id3, root=root)
-        figure = _two_trees({"Your tree": yours, "ID3's tree": id3})
-        return Picture(figure, _next_step(yours, id3, open_nodes))
+        image = _together(_tree_image("Your tree", yours), id3_image)
+        return Frame(image, _next_step(yours, id3, open_nodes))
 
     if not live.widgets:
         live.still(picture())
@@ -136,26 +151,33 @@ def grow(table: pd.DataFrame, target: Hashable) -> None:
         button.on_click(choose)
 
 
-def _two_trees(trees: dict[str, dtlib.Tree]) -> Figure:
-    """Each at its full size: side by side if they fit the page, and else one above the other."""
-    layouts = [drawing.layout_of(tree.root, tree.describe) for tree in trees.values()]
-    widths = [max(layout.width, TITLE_WIDTH) for layout in layouts]
-    heights = [layout.height + TITLE_HEIGHT for layout in layouts]
-    if sum(widths) <= drawing.PAGE:
-        size = np.array([sum(widths), max(heights)])
-        tops = [(widths[0] / 2, size[1]), (size[0] - widths[1] / 2, size[1])]
-    else:
-        size = np.array([max(widths), sum(heights)])
-        tops = [(size[0] / 2, size[1]), (size[0] / 2, heights[1])]
+def _tree_image(title: str, tree: dtlib.Tree) -> Image.Image:
+    """At its full size, under its title."""
+    layout = drawing.layout_of(tree.root, tree.describe)
+    extent = np.array([layout.width, layout.height])
+    size = np.array([max(layout.width, TITLE_WIDTH), layout.height + TITLE_HEIGHT])
     figure = Figure(tuple(size / POINTS_AN_INCH))
-    for (title, tree), layout, (middle, top) in zip(trees.items(), layouts, tops, strict=True):
-        corner = np.array([middle - layout.width / 2, top - TITLE_HEIGHT - layout.height])
-        extent = np.array([layout.width, layout.height])
-        ax = figure.add_axes((*(corner / size), *(extent / size)))
-        noun = "leaf" if tree.n_leaves == 1 else "leaves"
-        ax.set_title(f"{title}: {tree.n_leaves} {noun}")
-        drawing.paint(layout, ax)
-    return figure
+    corner = np.array([(size[0] - layout.width) / 2, 0])
+    ax = figure.add_axes((*(corner / size), *(extent / size)))
+    noun = "leaf" if tree.n_leaves == 1 else "leaves"
+    # Without `y`, matplotlib would measure the hidden axes to find the title a place.
+    ax.set_title(f"{title}: {tree.n_leaves} {noun}", y=1)
+    drawing.paint(layout, ax)
+    return Scene(figure).image()
+
+
+def _together(first: Image.Image, second: Image.Image) -> Image.Image:
+    """Side by side if they fit the page, and else one above the other."""
+    if first.width + second.width <= drawing.PAGE * DPI / POINTS_AN_INCH:
+        size = (first.width + second.width, max(first.height, second.height))
+        corners = [(0, 0), (first.width, 0)]
+    else:
+        size = (max(first.width, second.width), first.height + second.height)
+        corners = [((size[0] - first.width) // 2, 0), ((size[0] - second.width) // 2, first.height)]
+    both = Image.new("RGB", size, "white")
+    for image, corner in zip([first, second], corners, strict=True):
+        both.paste(image, corner)
+    return both
 
 
 def _next_step(yours: dtlib.Tree, id3: dtlib.Tree, open_nodes: list[OpenNode]) -> str:

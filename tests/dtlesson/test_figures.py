@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 import dtlib
-from dtlesson import figures, live, play
+from dtlesson import figures, live, pixels, play
 
 TENNIS = dtlib.datasets.play_tennis()
 OUTLOOK = [[2, 3], [4, 0], [3, 2]]
@@ -119,8 +119,7 @@ def test_narrow_children_do_not_overprint(monkeypatch, children):
 
 def test_a_tree_of_13_leaves_or_more_keeps_its_type_size(opened, monkeypatch):
     drawn = []
-    png = figures.png
-    monkeypatch.setattr(figures, "png", lambda figure: drawn.append(figure) or png(figure))
+    monkeypatch.setattr(play, "Scene", lambda figure: drawn.append(figure) or pixels.Scene(figure))
     [row], caption, image = opened(play.grow, TENNIS, "Play")
     assert "Outlook 0.247 ★" in caption.value and caption.value.count("★") == 2  # with the key's
     buttons = {button.description: button for button in row.children}
@@ -152,6 +151,17 @@ def test_moving_the_children_redraws_the_chord(opened):
     assert "the gain, 1.000" in caption.value and image.value != before
     weight.value = 0
     assert "the gain, 0.000" in caption.value
+
+
+def test_a_slider_leaves_no_trace_of_where_it_has_been(opened):
+    table = pd.DataFrame({"x": [1, 8, 2, 9], "y": list("NYYY")})
+    for call in [(play.chord,), (play.threshold, table, "x", "y")]:
+        [slider, *_], _, image = opened(*call)
+        first = image.value
+        slider.value += 1
+        assert image.value != first
+        slider.value -= 1
+        assert image.value == first
 
 
 def test_the_threshold_slider_stops_at_sorted_midpoints(opened):
