@@ -3,6 +3,7 @@
 from autograde.cli import (
     by_hand,
     collecting,
+    demo,
     doctor,
     keys,
     marking,
@@ -16,6 +17,7 @@ from autograde.cli.group import main
 __all__ = [
     "by_hand",
     "collecting",
+    "demo",
     "doctor",
     "keys",
     "main",

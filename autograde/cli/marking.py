@@ -1,12 +1,11 @@
 """Commands that mark work and answer it."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from autograde.cli.display import progress_bar, say, show_table
-from autograde.cli.group import FOLDER, level_argument, main, refresh
+from autograde.cli.group import level_argument, main, refresh
 from autograde.cli.sandbox_options import sandbox_options
 from autograde.course import Course
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
 MOVES = ["Student", "Was", "Now", "Why"]
-DEMO_TIMEOUT = 3  # so that the looping student does not keep a newcomer waiting
 
 
 @main.command()
@@ -32,8 +30,8 @@ def grade(
     if dry_run:
         _try_grading(course, level, timeout, backends)
     else:
-        _grade(course, level, timeout, backends)
-        _show_attention(course, level)
+        grade_level(course, level, timeout, backends)
+        show_attention(course, level)
 
 
 def _try_grading(
@@ -49,7 +47,9 @@ def _try_grading(
     say(*preview.lines, "Nothing was changed.")
 
 
-def _grade(course: Course, level: str, timeout: float | None, backends: list["Backend"]) -> None:
+def grade_level(
+    course: Course, level: str, timeout: float | None, backends: list["Backend"]
+) -> None:
     from autograde.marking import whole_class
     from autograde.sandbox import opening
 
@@ -71,7 +71,7 @@ def _show_run(course: Course, level: str, run: "Run") -> None:
             say(line)
 
 
-def _show_attention(course: Course, level: str) -> None:
+def show_attention(course: Course, level: str) -> None:
     from autograde.records import gradebook, roster
     from autograde.reports import attention, status
 
@@ -110,33 +110,3 @@ def _id_command(name: str, accepted: bool, summary: str) -> None:
 
 _id_command("accept", True, "Mark students against the numbers of the ID that they typed.")
 _id_command("reject", False, "Mark students against their own numbers, whatever ID they typed.")
-
-
-@main.command()
-@click.argument("folder", type=FOLDER, default="demo", metavar="[DIR]")
-@click.option("--level", "levels", multiple=True, help="Only this level. May be repeated.")
-def demo(folder: Path, levels: tuple[str, ...]) -> None:
-    """Take 30 simulated students from release to feedback, in DIR (default: demo)."""
-    from autograde.publish.refresh import release_if_edited
-    from autograde.reports.feedback import write_feedback
-    from autograde.reports.overview import report
-    from autograde.sandbox import backends
-    from autograde.simulation import open_demo, simulate
-
-    course, students = open_demo(folder.resolve())
-    # The simulated students' code is ours, so it needs no container.
-    usable = [one for one in backends.LOCAL if not one.obstacle()] or backends.UNCONFINED
-    chosen = [course.level(name) for name in levels] or course.levels
-    for level in chosen:
-        with progress_bar(f"Releasing {level}"):
-            release_if_edited(course, level)
-            simulate(course, level, students)
-        _grade(course, level, DEMO_TIMEOUT, usable)
-        write_feedback(course, level)
-    shown = chosen[min(1, len(chosen) - 1)]
-    _show_attention(course, shown)
-    click.echo("\nAll of these students are simulated. Open:")
-    click.echo(f"  a lesson    {course.folder('release', shown, shown)}.ipynb")
-    click.echo(f"  feedback    {course.folder('feedback', students[6], shown, shown)}.html")
-    report(course, shown, page := course.root / "reports" / f"{shown}.html")
-    click.echo(f"  the report  {page}")

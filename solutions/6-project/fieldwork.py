@@ -86,8 +86,8 @@ def mass_children(seed: int, left: float) -> list[list[int]]:
 @cache
 def mass_tree(seed: int, depth: float | None = None, method: str = "cart") -> Tree:
     limit = None if depth is None else int(depth)  # a student's answer arrives as a float
-    if method == "cart" and limit in DEPTHS:  # a limit only stops the same tree earlier
-        whole = mass_tree(seed)
+    if method == "cart" and limit is not None and limit in DEPTHS:
+        whole = mass_tree(seed)  # a limit only stops the same tree earlier
         return replace(whole, root=top_of(whole.root, limit))
     return grow(penguins(seed)[TRAIN], MASS, method, criterion="variance", max_depth=limit)
 

@@ -71,6 +71,9 @@ def check_pages(demo, levels):
 
 def test_make_demo_in_a_fresh_clone(clone):
     run("make", "demo", cwd=clone)
+    check_pages(clone / "demo", LEVELS[:2])
+    assert not (clone / ".venv/bin/pytest").exists()
+    run(clone / ".venv/bin/dtcourse", "demo", "--all", cwd=clone)
     check_pages(clone / "demo", LEVELS)
     assert run("git", "status", "--porcelain", cwd=clone) == ""
 

@@ -65,7 +65,7 @@ def own_container():
 
 @pytest.mark.slow
 def test_the_demo_gets_the_marks_of_the_local_sandbox(engine, tmp_path, dtcourse):
-    dtcourse(tmp_path, "demo", tmp_path / "demo")
+    dtcourse(tmp_path, "demo", tmp_path / "demo", "--all")
     course = Course(tmp_path / "demo")
     for level in course.levels:
         local = gradebook.results(course, level)
