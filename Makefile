@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo test test-all lint notebooks bench
 
-demo: .venv/installed
+demo: .venv/runnable
 	$(BIN)/dtcourse demo
 
 test: lint
@@ -33,8 +33,18 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/week.py
 	$(BIN)/python benchmarks/trees.py
 
-.venv/installed: pyproject.toml
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dtcourse needs Python 3.11 or later")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[test]'
+# pip would compile every file on one core. This uses all cores, and skips the libraries' own tests.
+define install
+$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dtcourse needs Python 3.11 or later")'
+test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(BIN)/python -m pip install --quiet --no-compile --editable '$(1)'
+-$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib
+endef
+
+.venv/runnable: pyproject.toml
+	$(call install,.)
 	touch $@
+
+.venv/installed: pyproject.toml
+	$(call install,.[test])
+	touch $@ .venv/runnable

@@ -219,6 +219,11 @@ def test_the_demo_has_every_habit(tmp_path, dtcourse):
     assert "Who needs attention" in said and "did not finish" in said
 
 
+def test_the_demo_takes_some_levels_or_all(tmp_path, dtcourse):
+    said = dtcourse(tmp_path, "demo", tmp_path / "demo", "--level", "2", "--all", fails=True).output
+    assert "either --level or --all" in said and not (tmp_path / "demo").exists()
+
+
 def test_marks_by_hand_survive_a_typo_a_drop_and_new_points(course, dtcourse, graded):
     partly_wrong_class(course, 1)
     graded(course)
