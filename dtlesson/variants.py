@@ -75,6 +75,7 @@ class Variant(TypedDict, total=False):
     rules: dict[str, Any]  # of a tree that is not ID3's: `criterion` and `numeric`
     mistakes: list[KnownMistake]  # of a tree or a function
     rubric: list[list]  # of a written answer: points, then words
+    rests_on: str  # of a written answer: the exercise whose numbers it speaks of
     # Of a function:
     examples: list[Example]
     ready_made: list[str]

@@ -10,6 +10,7 @@ from autograde.cli import (
     preparing,
     remedying,
     returning,
+    reviewing,
     week,
 )
 from autograde.cli.group import main
@@ -25,5 +26,6 @@ __all__ = [
     "preparing",
     "remedying",
     "returning",
+    "reviewing",
     "week",
 ]

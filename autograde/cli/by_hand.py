@@ -26,13 +26,18 @@ def sheets(course: Course, level: str) -> None:
 @main.command()
 @level_argument
 @click.argument("files", type=FILE, nargs=-1)
+@click.option("--keep-saved", is_flag=True, help="In a conflict, keep the mark that is saved.")
+@click.option("--reworded", is_flag=True, help="Keep the ticks of rubric lines that you reworded.")
 @click.pass_obj
-def marks(course: Course, level: str, files: tuple[Path]) -> None:
-    """Read filled-in sheets back: FILES, or all in marking/LEVEL/."""
+def marks(course: Course, level: str, files: tuple[Path], keep_saved: bool, reworded: bool) -> None:
+    """Read what markers saved, from pages or sheets.
+
+    It reads FILES, or all in marking/LEVEL/.
+    """
     from autograde.marking.by_hand.reading import read_sheets
 
     with course.lock():
-        say(*read_sheets(course, level, list(files)))
+        say(*read_sheets(course, level, list(files), keep_saved, reworded))
 
 
 @main.command()

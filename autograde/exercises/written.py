@@ -16,6 +16,7 @@ class Written(Exercise):
     prompt: str
     rubric: Sequence[tuple[float, str]]  # shares, scaled so that they add up to the points
     model: Text
+    rests_on: Exercise | None = None  # markers are shown the student's own numbers of that one
 
     @property
     def variables(self) -> list[str]:
@@ -23,12 +24,15 @@ class Written(Exercise):
 
     def variant(self, numbers: Numbers) -> Variant:
         scale = self.points / sum(share for share, _ in self.rubric)
-        return Variant(
+        variant = Variant(
             numbers=numbers,
             prompt=fill(self.prompt, {}),
             rubric=[[round(share * scale, 2), text] for share, text in self.rubric],
             working=fill(self.model, {}),
         )
+        if self.rests_on:
+            variant["rests_on"] = self.rests_on.id
+        return variant
 
     def stub(self) -> str:
         return "*Double-click here and write your answer.*"

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from autograde.model.names import Cause, Flag, Status
+from autograde.model.rubric import Opinion, Tick, is_same_score
 
 NO_ANSWER = "No answer given."
 LONGEST_ANSWER = 50_000  # characters of an answer cell that are kept with its mark
@@ -47,6 +48,10 @@ class Mark:
     by_hand: bool = False
     comment: str = ""  # the marker's
     remedy: Remedy | None = None
+    ticks: list[Tick] = field(default_factory=list)  # the rubric's lines, met and missed
+    marker: str = ""  # who gave it, which students are not told
+    opinions: list[Opinion] = field(default_factory=list)  # each marker's, from marking pages
+    is_set: bool = False  # by a sheet, an override or formgrader, whatever those opinions are
 
     def __post_init__(self) -> None:
         if self.pending:
@@ -72,6 +77,12 @@ class Mark:
     def is_overruled(self) -> bool:
         """Whether a person gave it full marks, so that nothing the grader found counts."""
         return self.by_hand and self.is_full or self.remedy == Remedy.CREDITED
+
+    @property
+    def is_disputed(self) -> bool:
+        """Whether its markers gave different marks, and nobody has settled it."""
+        differ = any(not is_same_score(one.score, self.score) for one in self.opinions)
+        return differ and not (self.is_set or self.pending or self.remedy)
 
     @property
     def mistakes(self) -> dict[str, str]:

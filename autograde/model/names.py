@@ -92,4 +92,5 @@ class Cause(StrEnum):
     NOT_ON_PAPER = "not-on-paper"  # it may have been added after the student got their notebook
     BAD_TEST = "bad-test"  # the instructor's test gave no score that can be used
     ANSWER_CHANGED = "answer-changed"  # since a person marked it
+    RUBRIC_CHANGED = "rubric-changed"  # it has a line that the marker never decided
     TO_MARK = "to-mark"  # a person marks this exercise

@@ -18,8 +18,9 @@ OUR_TABLES = {
     "dtcourse_result": """level TEXT, student TEXT, stamp TEXT, digest TEXT, key TEXT,
         version TEXT, setup TEXT, result TEXT, PRIMARY KEY (level, student)""",
     # Each mark that a person gave, with what it was about. The mirrored one is in nbgrader's row.
+    # `opinions` is JSON: each marker's ticks and comment, from marking pages.
     "dtcourse_mark": """student TEXT, cell_id TEXT, about TEXT, score REAL, out_of REAL,
-        mirrored INTEGER, PRIMARY KEY (student, cell_id, about)""",
+        mirrored INTEGER, set_by TEXT, opinions TEXT, PRIMARY KEY (student, cell_id, about)""",
     # Comments on exercises for which nbgrader has no box of their own.
     "dtcourse_comment": "student TEXT, cell_id TEXT, comment TEXT, PRIMARY KEY (student, cell_id)",
     # The comment that went with a mark, while that mark's answer is not the one handed in.

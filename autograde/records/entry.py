@@ -1,19 +1,21 @@
 """Writing into the gradebook: the results of `grade`, and the marks that people give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from autograde import __version__
 from autograde.course import Course
 from autograde.model.marks import NO_ANSWER, Mark, Result
+from autograde.model.rubric import Opinion
 from autograde.records import assignment, hand_marks, roster, stock_runs
-from autograde.records.comments import ITS_ROW, CommentBox
+from autograde.records.comments import ITS_ROW, CommentBox, exchanged
 from autograde.records.database import connect, upsert
 from autograde.records.gradebook import Work, as_json, find_stored
-from autograde.records.hand_marks import History
+from autograde.records.hand_marks import FORMGRADER, INSTRUCTOR, History
 from autograde.records.key import key_digest
 from autograde.records.roster import Student
+from autograde.records.rubrics import Rubrics
 from autograde.records.submissions import Submission, submissions
 
 # For a submitted notebook ?1 of notebook ?2: the rows that nbgrader would have made with it.
@@ -35,6 +37,17 @@ class Given(NamedTuple):
     score: float | None  # None takes back every mark by hand
     comment: str | None = None  # None leaves the comment as it is
     about: str | None = None  # None: the work as it is now
+    marker: str = INSTRUCTOR
+
+
+class Opinions(NamedTuple):
+    """What marking pages say of one answer, by marker. None takes an opinion back."""
+
+    student: str
+    exercise: str
+    about: str
+    by_marker: Mapping[str, Opinion | None]
+    comment: str | None = None  # in place of what the answer has, and of the markers' own
 
 
 class Marked(NamedTuple):
@@ -52,6 +65,7 @@ class Ledger:
         self.students = roster.everyone(course)
         self.items = assignment.items(course, level)
         self.key = key_digest(course, level)
+        self.rubrics = Rubrics(course, level, self.items)
 
     def enter(self, batch: Iterable[Marked]) -> None:
         with connect(self.course, writing=True) as db:
@@ -71,7 +85,9 @@ class Ledger:
                 db.execute("DELETE FROM dtcourse_result WHERE level = ? AND student = ?", whose)
                 self._follow(db, before, {}, None)
 
-    def give(self, marks: Iterable[Given], sheet_rows: Iterable[Sequence[str]] = ()) -> None:
+    def give(
+        self, marks: Iterable[Given | Opinions], sheet_rows: Iterable[Sequence[str]] = ()
+    ) -> None:
         """`sheet_rows` are noted as read in the same transaction: sheet, ref, mark and comment."""
         handed_in = submissions(self.course, self.level)
         stock_runs.take_in_marks(self.course, self.level, handed_in)
@@ -79,7 +95,10 @@ class Ledger:
             for given in marks:
                 work = self._work(db, given.student, handed_in.get(given.student))
                 notebook = self._rows(db, given.student, {})[self.items[given.exercise].notebook_id]
-                self._give_score(db, work, notebook, given)
+                if isinstance(given, Opinions):
+                    given = self._give_opinions(db, work, notebook, given)
+                else:
+                    self._give_score(db, work, notebook, given)
                 self._give_comment(db, work, notebook, given)
             note = "INSERT OR REPLACE INTO dtcourse_sheet_row VALUES (?, ?, ?, ?, ?)"
             db.executemany(note, ([self.level, *row] for row in sheet_rows))
@@ -90,11 +109,29 @@ class Ledger:
         if given.score is not None:
             history = self._history(db, work, name, notebook)
             about = given.about or work.subjects(name)[0]
-            history = hand_marks.with_latest(history, about, given.score)
-        automatic = work.stored.result.marks.get(name) if work.stored else None
-        self._write(db, work, name, notebook, automatic, history)
+            history = hand_marks.with_latest(history, about, given.score, given.marker)
+        self._write(db, work, name, notebook, work.automatic(name), history)
 
-    def _give_comment(self, db: Connection, work: Work, notebook: str, given: Given) -> None:
+    def _give_opinions(self, db: Connection, work: Work, notebook: str, new: Opinions) -> Opinions:
+        """Returns them with the comment that the answer is to have."""
+        name, about = new.exercise, new.about
+        before = self._history(db, work, name, notebook)
+        after = hand_marks.with_opinions(before, about, new.by_marker)
+        self._write(db, work, name, notebook, work.automatic(name), after)
+        if new.comment is not None or about not in before | after:
+            return new
+        box = self._box(db, work, name, notebook)
+        comment = box.read() if about in work.subjects(name) else box.kept().get(about, "")
+        if about not in before and comment in box.kept().values():
+            comment = ""  # it was about the answer that this one replaced
+        old, now = (
+            h[about].backers(self.rubrics[name]) if about in h else [] for h in (before, after)
+        )
+        return new._replace(comment=exchanged(comment, old, now))
+
+    def _give_comment(
+        self, db: Connection, work: Work, notebook: str, given: Given | Opinions
+    ) -> None:
         if given.comment is None:
             return
         box = self._box(db, work, given.exercise, notebook)
@@ -129,12 +166,11 @@ class Ledger:
         (extra,) = db.execute(f"SELECT extra_credit FROM grade {ITS_ROW}", its_row).fetchone()
         if not extra or before.stored is None:
             return history
-        automatic = before.stored.result.marks.get(name)
-        score = history.get(before.shown(name), automatic.score if automatic else None)
-        if score is None:
+        mark = history.get(before.shown(name)) or before.automatic(name)
+        if mark is None or mark.score is None:
             return history
         db.execute(f"UPDATE grade SET extra_credit = NULL {ITS_ROW}", its_row)
-        return hand_marks.with_latest(history, before.shown(name), score + extra)
+        return hand_marks.with_latest(history, before.shown(name), mark.score + extra, FORMGRADER)
 
     def _move_comment(
         self, db: Connection, before: Work, now: Work, name: str, notebook: str, history: History
@@ -165,19 +201,24 @@ class Ledger:
         """A mark on other work leaves formgrader's box, so that typing it again is a change."""
         item = self.items[name]
         history, counting = _pinned(history, work.subjects(name)) if history else ({}, None)
+        note = None if counting else _note(automatic, history)
+        if counting and history[counting].opinions:
+            if rescored := history[counting].under(self.rubrics[name]):
+                history = history | {counting: rescored}
+            else:
+                counting, note = None, "The rubric has changed since this was marked."
         hand_marks.save(db, work.student, item, history, counting)
         unsettled = bool(history) or automatic is None or automatic.pending
         db.execute(
             f"UPDATE grade SET auto_score = ?, manual_score = ?, needs_manual_grade = ? {ITS_ROW}",
             [
                 automatic.score if automatic else None,
-                history[counting] if counting else None,
+                history[counting].score if counting else None,
                 unsettled and not counting,
                 item.cell_id,
                 notebook,
             ],
         )
-        note = None if counting else _note(automatic, history)
         change = f"UPDATE comment SET auto_comment = ? {ITS_ROW}"
         db.execute(change, [note, item.comment_cell_id, notebook])
 
@@ -215,7 +256,8 @@ def _pinned(history: History, subjects: list[str]) -> tuple[History, str | None]
 def _note(automatic: Mark | None, history: History) -> str | None:
     """What formgrader shows in the empty comment box."""
     if history:
-        return f"The work has changed since it was given {list(history.values())[-1]:g} by hand."
+        latest = list(history.values())[-1]
+        return f"The work has changed since it was given {latest.score:g} by hand."
     if automatic and automatic.awaits:
         return automatic.awaits.detail.encode(errors="replace").decode() or None
     return "No response." if automatic and automatic.message == NO_ANSWER else None

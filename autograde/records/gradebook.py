@@ -12,10 +12,13 @@ from autograde import __version__
 from autograde.course import Course
 from autograde.model.marks import Mark, Result, unmarked
 from autograde.model.names import Cause, Flag, Status
+from autograde.model.rubric import middle
 from autograde.records import downloads, hand_marks, remedies, roster
 from autograde.records.assignment import Item, items
 from autograde.records.database import connect
+from autograde.records.hand_marks import HandMark
 from autograde.records.key import key_digest
+from autograde.records.rubrics import Rubrics
 from autograde.records.submissions import Submission, submissions
 
 IN_LEVEL = """JOIN submitted_notebook sn ON sn.id = row.notebook_id
@@ -131,12 +134,13 @@ def _results(course: Course, level: str, view: type["Work"]) -> list[Result]:
         before = _stored(db, level)
         by_hand = entered(db, level)
     total = sum(item.points for item in exercises.values())
+    rubrics = Rubrics(course, level, exercises)
     found = []
     for student in (s.id for s in roster.everyone(course).values() if not s.dropped):
         work = view(student, handed_in.get(student), before.get(student))
         result = work.result(key)
         if student in by_hand and result.status != Status.UNGRADED:
-            result = _with_entries(result, work, exercises, by_hand[student])
+            result = _with_entries(result, work, rubrics, by_hand[student])
         flags = result.flags | _flags_of(download, result)
         found.append(replace(result, flags=flags, max_score=total))
     return remedies.applied(course, level, found)
@@ -156,6 +160,9 @@ class Work:
         if self.stored and self.stored.is_current(self.submission, key):
             return self.stored.result
         return Result(self.student, Status.UNGRADED)
+
+    def automatic(self, exercise: str) -> Mark | None:
+        return self.stored.result.marks.get(exercise) if self.stored else None
 
     def shown(self, exercise: str) -> str:
         """What formgrader shows of this exercise."""
@@ -202,11 +209,12 @@ def _stored(db: Connection, level: str) -> dict[str, Stored]:
     return {row["student"]: Stored(row) for row in rows}
 
 
-def _with_entries(result: Result, work: Work, exercises: dict[str, Item], own: Entered) -> Result:
+def _with_entries(result: Result, work: Work, rubrics: Rubrics, own: Entered) -> Result:
+    exercises = rubrics.items
     marks = {}
     for name, item in exercises.items():
         mark = result.marks.get(name) or unmarked(item.points)
-        marks[name] = _with_entry(mark, work, name, item, own) if own.touches(item) else mark
+        marks[name] = _with_entry(mark, work, name, rubrics, own) if own.touches(item) else mark
     all_by_hand = all(mark.by_hand and not mark.pending for mark in marks.values())
     if result.status != Status.GRADED and not all_by_hand:
         return result
@@ -215,16 +223,31 @@ def _with_entries(result: Result, work: Work, exercises: dict[str, Item], own: E
     return replace(result, status=Status.GRADED, marks=marks, comments=comments)
 
 
-def _with_entry(mark: Mark, work: Work, name: str, item: Item, own: Entered) -> Mark:
+def _with_entry(mark: Mark, work: Work, name: str, rubrics: Rubrics, own: Entered) -> Mark:
+    item = rubrics.items[name]
     grade = own.grades.get(item.cell_id)
     manual_score = grade["manual_score"] if grade else None
     rows = own.marks.get(item.cell_id, [])
     history = hand_marks.history(rows, item, manual_score, work.shown(name))
     if about := hand_marks.latest_about(history, work.subjects(name)):
-        mark = replace(mark, score=history[about], awaits=None, by_hand=True)
+        mark = _as_given(mark, history[about], name, rubrics)
     elif history:
-        latest = list(history.values())[-1]
+        latest = list(history.values())[-1].score
         mark = replace(mark.held(Cause.ANSWER_CHANGED, CHANGED), score=latest, by_hand=True)
     if grade and grade["extra_credit"] and mark.score is not None:
         mark = replace(mark, score=mark.score + grade["extra_credit"], by_hand=True)
     return replace(mark, comment=own.comment(item))
+
+
+def _as_given(mark: Mark, given: HandMark, name: str, rubrics: Rubrics) -> Mark:
+    mark = replace(mark, score=given.score, awaits=None, by_hand=True)
+    mark = replace(mark, marker=given.set_by, is_set=bool(given.set_by))
+    if not given.opinions:
+        return mark
+    rubric = rubrics[name]
+    if not (now := given.under(rubric)):
+        return replace(mark.held(Cause.RUBRIC_CHANGED), opinions=given.opinions)
+    mark = replace(mark, score=now.score, opinions=rubric.rescored(given.opinions))
+    if backer := middle(given.backers(rubric)):
+        mark = replace(mark, ticks=rubric.ticks(backer), marker=given.set_by or backer.marker)
+    return mark

@@ -6,15 +6,45 @@ it. The others are kept, for the day that their answer comes back.
 
 import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection, Row
 
+import msgspec
+
+from autograde.model.rubric import Opinion, Rubric, is_same_score, middle
 from autograde.records.assignment import Item
 from autograde.records.submissions import Submission
 
-History = dict[str, float]  # what a mark was about -> its score; the latest comes last
 NOTHING = "nothing handed in"
 EARLIER_WORK = "earlier work"  # of which no more is known
+INSTRUCTOR = "the instructor"
+FORMGRADER = "formgrader"
+
+
+@dataclass(frozen=True)
+class HandMark:
+    """A score that somebody set, or else the one that the opinions from marking pages gave."""
+
+    score: float
+    set_by: str = ""
+    opinions: list[Opinion] = field(default_factory=list)  # in the order of their markers
+
+    def under(self, rubric: Rubric) -> "HandMark | None":
+        """At today's points. None if the rubric has a line that its markers never decided."""
+        if self.set_by:
+            return self
+        counting = middle(rubric.rescored(self.opinions))
+        return replace(self, score=counting.score) if counting else None
+
+    def backers(self, rubric: Rubric) -> list[Opinion]:
+        """The opinions that give the score which counts."""
+        score = (self.under(rubric) or self).score
+        opinions = rubric.rescored(self.opinions) or self.opinions
+        return [opinion for opinion in opinions if is_same_score(opinion.score, score)]
+
+
+History = dict[str, HandMark]  # by what each was about; the latest comes last
 
 
 def about_answer(student: str, exercise: str, answer: str) -> str:
@@ -28,21 +58,35 @@ def about_files(submission: Submission | None) -> str:
 
 def history(rows: Sequence[Row], item: Item, manual_score: float | None, shown: str) -> History:
     """Our rows, and any change that formgrader has made since, to the work that it has `shown`."""
-    marks = {row["about"]: _scaled(row, item.points) for row in rows}
+    marks = {row["about"]: _mark_in(row, item.points) for row in rows}
     if manual_score is None:
         return {} if any(row["mirrored"] for row in rows) else marks
-    return (
-        marks if is_recorded(rows, item, manual_score) else with_latest(marks, shown, manual_score)
-    )
+    if is_recorded(rows, item, manual_score):
+        return marks
+    return with_latest(marks, shown, manual_score, FORMGRADER)
 
 
 def is_recorded(rows: Sequence[Row], item: Item, manual_score: float) -> bool:
-    mirrored = (_scaled(row, item.points) for row in rows if row["mirrored"])
+    mirrored = (_scaled(row["score"], row, item.points) for row in rows if row["mirrored"])
     return any(math.isclose(score, manual_score, abs_tol=1e-4) for score in mirrored)
 
 
-def with_latest(marks: History, about: str, score: float) -> History:
-    return {other: marks[other] for other in marks if other != about} | {about: score}
+def with_latest(marks: History, about: str, score: float, set_by: str = INSTRUCTOR) -> History:
+    """Any opinions of that answer are kept, and no longer decide."""
+    opinions = marks[about].opinions if about in marks else []
+    return _without(marks, about) | {about: HandMark(score, set_by, opinions)}
+
+
+def with_opinions(marks: History, about: str, new: Mapping[str, Opinion | None]) -> History:
+    """Each replaces its marker's earlier one. None takes that back."""
+    old = marks.get(about, HandMark(0))
+    by_marker = {opinion.marker: opinion for opinion in old.opinions} | dict(new)
+    opinions = [opinion for marker in sorted(by_marker) if (opinion := by_marker[marker])]
+    if old.set_by:
+        return marks | {about: replace(old, opinions=opinions)}
+    if counting := middle(opinions):
+        return _without(marks, about) | {about: HandMark(counting.score, "", opinions)}
+    return _without(marks, about)
 
 
 def latest_about(marks: History, subjects: Sequence[str]) -> str | None:
@@ -58,12 +102,24 @@ def rows_of(db: Connection, student: str, item: Item) -> list[Row]:
 def save(db: Connection, student: str, item: Item, marks: History, mirrored: str | None) -> None:
     whose = [student, item.cell_id]
     db.execute("DELETE FROM dtcourse_mark WHERE student = ? AND cell_id = ?", whose)
-    rows = [[*whose, about, marks[about], item.points, about == mirrored] for about in marks]
-    db.executemany("INSERT INTO dtcourse_mark VALUES (?, ?, ?, ?, ?, ?)", rows)
+    for about, mark in marks.items():
+        row = [*whose, about, mark.score, item.points, about == mirrored]
+        row += [mark.set_by, msgspec.json.encode(mark.opinions).decode()]
+        db.execute("INSERT INTO dtcourse_mark VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def _scaled(row: Row, points: float) -> float:
+def _without(marks: History, about: str) -> History:
+    return {other: mark for other, mark in marks.items() if other != about}
+
+
+def _mark_in(row: Row, points: float) -> HandMark:
+    opinions = msgspec.json.decode(row["opinions"], type=list[Opinion])
+    opinions = [replace(one, score=_scaled(one.score, row, points)) for one in opinions]
+    return HandMark(_scaled(row["score"], row, points), row["set_by"], opinions)
+
+
+def _scaled(score: float, row: Row, points: float) -> float:
     """A mark keeps its share when the exercise's points change."""
     if points == row["out_of"] or not row["out_of"]:
-        return row["score"]
-    return row["score"] / row["out_of"] * points
+        return score
+    return score / row["out_of"] * points

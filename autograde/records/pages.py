@@ -8,6 +8,7 @@ import hashlib
 import os
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -55,7 +56,7 @@ def wanted(course: Course, level: str, results: list[Result]) -> dict[str, Page]
         folder = course.folder("feedback", result.student, level)
         files = [folder / f"{name}.html" for name in dict.fromkeys(names)]
         reply = download.replies.get(result.student)
-        digest = _digest([shared, result, _shown_of(grade), receipts, reply])
+        digest = _digest([shared, _without_markers(result), _shown_of(grade), receipts, reply])
         pages[result.student] = Page(result, grade, files, receipts, digest)
     return pages
 
@@ -114,6 +115,16 @@ def _questions(course: Course, level: str) -> str:
         return digest_of({level: course.root / "bank" / f"{level}.json"})
     notebooks = sorted(course.folder("release", level).glob("*.ipynb"), key=str)  # also on Windows
     return digest_of({path.name: path for path in notebooks})
+
+
+def _without_markers(result: Result) -> Result:
+    """A page does not say who marked it, nor what other markers thought."""
+    unsigned = {
+        name: replace(mark, marker="", opinions=[], is_set=False)
+        for name, mark in result.marks.items()
+        if mark.by_hand
+    }
+    return replace(result, marks=result.marks | unsigned) if unsigned else result
 
 
 def _shown_of(grade: Grade) -> list[object]:

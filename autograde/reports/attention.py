@@ -21,6 +21,7 @@ class Concern(Struct, frozen=True):
 
 
 BY_A_MARKER = "dtcourse sheets {level}"
+ON_A_PAGE = f"dtcourse review {{level}}  # or {BY_A_MARKER}"
 SETTLED_BY = {
     Cause.WHICH_PAPER: "dtcourse accept {level} {students}  # or reject",
     Cause.MISSING_PACKAGE: (
@@ -33,6 +34,11 @@ SETTLED_BY = {
     ),
     Cause.NOT_REACHED: f"{BY_A_MARKER}  # or raise the limit, and grade",
     Cause.BAD_TEST: "dtcourse grade {level}  # once the test is mended",
+    Cause.ANSWER_CHANGED: ON_A_PAGE,
+    Cause.RUBRIC_CHANGED: (
+        "dtcourse review {level}  # or if only words changed, dtcourse marks {level} --reworded"
+    ),
+    Cause.TO_MARK: ON_A_PAGE,
 }
 WITH_DETAIL = {Cause.WHICH_PAPER, Cause.MISSING_PACKAGE, Cause.DENIED, Cause.BAD_TEST}
 PENDING = {

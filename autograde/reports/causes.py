@@ -9,6 +9,10 @@ WORDS = {  # for staff, then for the student
         "the answer changed after it was marked",
         "Your answer changed after it was marked, so a person will look at it again.",
     ),
+    Cause.RUBRIC_CHANGED: (
+        "the rubric has a new or reworded line",
+        "The rubric changed after this was marked, so a person will look at it again.",
+    ),
     Cause.WHICH_PAPER: (
         "the typed ID must be accepted or rejected",
         "Your numbers depend on the ID that you typed, which your instructor has yet to confirm.",

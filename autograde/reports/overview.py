@@ -12,7 +12,7 @@ from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
 from autograde.records import assignment, bank, grades, roster, sections
 from autograde.records.grades import Grade
-from autograde.reports import similarity
+from autograde.reports import agreement, similarity
 from autograde.reports.causes import for_staff
 from autograde.reports.rendering import render
 from dtlesson.explanations import explain
@@ -101,6 +101,7 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
         bands=Counter(map(_band, shares.values())),
         pending=_pending(graded),
         details=_details,
+        agreement=agreement.of(course, level, graded, entries),
         exercises=[_exercise(name, graded) for name in assignment.maxima(course, level)],
         mistakes=_mistakes(graded, entries),
         findings=[finding for finding in findings if shown.intersection(finding.students)],

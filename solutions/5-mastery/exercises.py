@@ -271,6 +271,7 @@ greedy_search = Choice(
 trust = Written(
     "written-trust",
     title="How far to trust your tree",
+    rests_on=mushroom_tree,
     points=2,
     prompt="""
     A friend wants to take your mushroom tree into the woods: "ID3 grew it in full, so it must be

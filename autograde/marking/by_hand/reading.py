@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.course import Course
-from autograde.marking.by_hand import refs, typed
+from autograde.marking.by_hand import opinions, outcome, refs, typed
 from autograde.marking.by_hand.typed import Typed
-from autograde.model import windows
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
-from autograde.model.marks import Mark
+from autograde.model.marks import Mark, Result
 from autograde.model.names import Status
-from autograde.records import assignment, gradebook, grades, remedies, roster
-from autograde.records.entry import Given, Ledger
+from autograde.model.rubric import is_same_score, middle
+from autograde.records import assignment, gradebook, grades, piles, remedies, roster
+from autograde.records.entry import Given, Ledger, Opinions
 from autograde.records.hand_marks import about_answer
+from autograde.records.rubrics import Rubrics
 
 TAKE_BACK = "auto"
 STILL_OPEN = "{} seems to be open. If it has unsaved marks, save it and run this again."
@@ -32,18 +33,50 @@ class Target:
     mark: Mark | None  # as it stands; None if that answer is no longer the one handed in
 
 
-def read_sheets(course: Course, level: str, paths: list[Path]) -> list[str]:
-    paths = paths or [*_sheets_of(course, level), *typed.kept_since_backup(course, level)]
-    paths = [path for path in paths if not _is_clutter(path)]
+@dataclass(frozen=True)
+class Reading:
+    level: str
+    rubrics: Rubrics
+    keep_saved: bool
+
+    def refuse(self, row: Typed, target: Target, saved: Mark, score: float) -> None:
+        """The row differs from a mark that its marker never saw."""
+        if self.keep_saved:
+            return
+        settle = command("override", self.level, target.student, target.exercise, f"{score:g}")
+        raise CourseError(
+            f"{row.place} is marked differently from the {saved.score:g} that was saved after this "
+            f"{'page' if row.page else 'sheet'} was made. Let it win with `{settle}`, or keep the "
+            "saved mark by adding --keep-saved. Nothing was saved."
+        )
+
+
+def read_sheets(
+    course: Course, level: str, paths: list[Path], keep_saved: bool = False, reworded: bool = False
+) -> list[str]:
+    """With `keep_saved`, a row that differs from a mark which its marker never saw gives way."""
+    paths = _to_read(course, level, paths)
     rows = typed.unread(course, level, paths)
-    by_target, lines = _sorted_out(course, level, rows)
-    given = [_agreed(level, target, theirs) for target, theirs in by_target]
-    read = [(row.sheet, row.ref, row.mark, row.comment) for row in rows]
-    Ledger(course, level).give(given, read)
-    current = [(t, new) for (t, _), new in zip(by_target, given, strict=True) if t.mark]
-    lines += [line for target, new in current if (line := _change(target, new))]
+    before = grades.marked(course, level)
+    by_target, lines = _sorted_out(course, level, before, rows)
+    ledger = Ledger(course, level)
+    given: list[Given | Opinions] = []
+    marked = 0
+    for target, theirs in by_target:
+        new = _decided(Reading(level, ledger.rubrics, keep_saved), target, theirs)
+        given += new
+        marked += bool(target.mark) and any(map(_holds_a_mark, new))
+    ledger.give(given, [row.note for row in rows])
+    if reworded:
+        ledger.give(
+            list(opinions.carried_to_new_words(grades.marked(course, level), ledger.rubrics))
+        )
+    after = grades.marked(course, level) if given or reworded else before
+    lines += outcome.lines(course, level, before, after)
     lines += [STILL_OPEN.format(path.name) for path in paths if _is_open(path)]
-    return [*lines, f"Saved {len(current)} marks from {len(paths)} sheets."]
+    if not paths:
+        lines.append(f"No sheet or saved file lies in {piles.folder(course, level)}.")
+    return [*lines, f"Saved {marked} marks from {len(paths)} sheets."]
 
 
 def override(
@@ -66,14 +99,19 @@ def override(
     return "Saved."
 
 
-def _sheets_of(course: Course, level: str) -> list[Path]:
-    """Without the lock files that editors leave beside them."""
-    folder = course.root / "marking" / level
-    return sorted(path for path in folder.glob("[!.~]*") if path.is_file())
+def _to_read(course: Course, level: str, named: list[Path]) -> list[Path]:
+    if not named:
+        return [*typed.files_of(course, level), *typed.kept_since_backup(course, level)]
+    if all(map(typed.is_page, named)):
+        raise CourseError(
+            f"{named[0]} is the page itself, which holds no marks. Its marker must press Save on "
+            "it, and send you the .csv file that this downloads."
+        )
+    return list(filter(typed.may_hold_marks, named))
 
 
-def _is_clutter(path: Path) -> bool:
-    return any(map(path.match, windows.LEFT_BEHIND))
+def _holds_a_mark(new: Given | Opinions) -> bool:
+    return isinstance(new, Given) or new.comment is not None or any(new.by_marker.values())
 
 
 def _is_open(sheet: Path) -> bool:
@@ -83,13 +121,13 @@ def _is_open(sheet: Path) -> bool:
 
 
 def _sorted_out(
-    course: Course, level: str, rows: list[Typed]
+    course: Course, level: str, results: list[Result], rows: list[Typed]
 ) -> tuple[list[tuple[Target, list[Typed]]], list[str]]:
     """The rows by what they are about, and a line for each that counts for nothing now."""
     maxima = assignment.maxima(course, level)
     current = {
         target.about: target
-        for result in grades.marked(course, level)
+        for result in results
         for name, mark in result.marks.items()
         if (target := _target(result.student, name, mark))
     }
@@ -101,7 +139,7 @@ def _sorted_out(
         ref = refs.parse(row.ref)
         if ref.about in current:
             targets[ref.about] = current[ref.about]
-        elif ref.whose in owners and row.mark:
+        elif ref.whose in owners and (row.mark or row.page):
             student, name = owners[ref.whose]
             targets[ref.about] = Target(student, name, maxima[name], ref.about, None)
             lines.append(f"{row.place} is left out: {student} has another answer now. It is kept.")
@@ -109,7 +147,9 @@ def _sorted_out(
             lines.append(f"{row.place} is left out: it fits no answer now handed in for {level}.")
             continue
         grouped[ref.about].append(row)
-    return [(targets[about], theirs) for about, theirs in grouped.items()], lines
+    return [(targets[about], theirs) for about, theirs in grouped.items()], list(
+        dict.fromkeys(lines)
+    )
 
 
 def _target(student: str, exercise: str, mark: Mark) -> Target:
@@ -117,36 +157,59 @@ def _target(student: str, exercise: str, mark: Mark) -> Target:
     return Target(student, exercise, mark.max_score, about, mark)
 
 
-def _agreed(level: str, target: Target, rows: list[Typed]) -> Given:
+def _decided(reading: Reading, target: Target, rows: list[Typed]) -> list[Given | Opinions]:
+    """What pages say of an answer, and then what sheets say of it."""
+    from_sheets = [row for row in rows if not row.page]
+    if len(from_sheets) == len(rows):
+        return _agreed(reading, target, rows)
+    newest = opinions.newest(rows, reading.rubrics[target.exercise])
+    saved = target.mark
+    for row, opinion in newest.values():
+        if opinion is None or row.page and row.page.is_shared:
+            continue
+        for other in (other for other in from_sheets if other.mark):
+            if not is_same_score(other.score(target.points), opinion.score):
+                raise typed.differently(row, other)
+        if saved and saved.is_set and not saved.pending:
+            known = [saved.score, *(o.score for o in saved.opinions if o.marker == row.marker)]
+            if not any(is_same_score(score, opinion.score) for score in known):
+                reading.refuse(row, target, saved, opinion.score)
+    by_marker = {marker: opinion for marker, (_, opinion) in newest.items()}
+    new = Opinions(target.student, target.exercise, target.about, by_marker)
+    counting = middle([opinion for opinion in by_marker.values() if opinion])
+    if from_sheets and counting and saved and not saved.is_set:  # as if read one after the other
+        saved = replace(saved, score=counting.score, awaits=None, by_hand=True)
+        saved = replace(saved, comment=counting.comment, opinions=[counting])
+    return [new, *_agreed(reading, replace(target, mark=saved), from_sheets)]
+
+
+def _agreed(reading: Reading, target: Target, rows: list[Typed]) -> list[Given | Opinions]:
     """A row may replace a saved mark or comment only if its marker saw that, or typed it."""
+    if not rows:
+        return []
     known = rows
     rows = _latest(rows)
     score = _score(target, rows[0])
     for row in rows[1:]:
         if not math.isclose(_score(target, row), score):
-            raise CourseError(
-                f"{row.place} is marked differently in {rows[0].place}. "
-                "Clear one. Nothing was saved."
-            )
+            raise typed.differently(row, rows[0])
     comments = [row.comment for row in rows]
     saved = target.mark
     if saved and saved.by_hand and not saved.pending and not _knew(target, saved, known):
-        if not math.isclose(saved.score or 0, score):
-            settle = command("override", level, target.student, target.exercise, f"{score:g}")
-            raise CourseError(
-                f"{rows[0].place} is marked differently from the {saved.score:g} that was saved "
-                f"after this sheet was made. Clear the row, or let it win with `{settle}`. "
-                "Nothing was saved."
-            )
+        if not is_same_score(saved.score, score):
+            reading.refuse(rows[0], target, saved, score)
+            return []
         comments.insert(0, saved.comment)
     elif saved and any(row.before for row in rows):
         own = next(row.before[1] for row in rows if row.before)
         comments[:0] = [text for text in saved.comment.split("\n\n") if own and text not in own]
     comment = "\n\n".join(dict.fromkeys(filter(None, comments)))
-    is_typed = any(row.comment for row in rows)
-    return Given(
-        target.student, target.exercise, score, comment if is_typed else None, target.about
-    )
+    said = comment if any(row.comment for row in rows) else None
+    is_from_page = saved and saved.opinions and not saved.is_set and not saved.pending
+    if saved and is_from_page and is_same_score(saved.score, score):  # so its ticks still hold
+        return [Opinions(target.student, target.exercise, target.about, {}, said)]
+    marker = " and ".join(sorted({row.marker for row in rows}))
+    return [Given(target.student, target.exercise, score, said, target.about, marker)]
 
 
 def _latest(rows: list[Typed]) -> list[Typed]:
@@ -166,14 +229,7 @@ def _score(target: Target, row: Typed) -> float:
         return saved.score  # only the comment is new
     if not row.mark:
         raise CourseError(f"{row.place} has a comment and no mark. Give it one. Nothing was saved.")
-    return _in_points(target, row, row.mark)
-
-
-def _in_points(target: Target, row: Typed, text: str) -> float:
-    """The exercise's points may have changed since the sheet was made."""
-    out_of = refs.parse(row.ref).out_of or target.points
-    score = typed.score_in(text, out_of, row.place)
-    return score if out_of == target.points else round(score * target.points / out_of, 6)
+    return row.score(target.points)
 
 
 def _knew(target: Target, saved: Mark, rows: list[Typed]) -> bool:
@@ -181,14 +237,7 @@ def _knew(target: Target, saved: Mark, rows: list[Typed]) -> bool:
     for row in rows:
         ref = refs.parse(row.ref)
         if row.before and row.before[0]:
-            known.append(_in_points(target, row, row.before[0]))
+            known.append(typed.in_points(row.before[0], row, target.points))
         elif ref.saved is not None:
             known.append(ref.saved * target.points / (ref.out_of or target.points or 1))
     return any(math.isclose(score, saved.score or 0, abs_tol=1e-4) for score in known)
-
-
-def _change(target: Target, new: Given) -> str:
-    old = target.mark
-    if old and old.by_hand and not old.pending and old.score != new.score:
-        return f"{target.student}, {target.exercise}: {old.score:g} is now {new.score:g}."
-    return ""

@@ -11,8 +11,6 @@ from autograde import disk
 from autograde.course import Course, write_whole
 from autograde.marking.by_hand import refs, typed
 from autograde.model import windows
-from autograde.model.advice import command
-from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause
 from autograde.model.spreadsheets import inert
@@ -40,9 +38,7 @@ def write_sheets(course: Course, level: str) -> list[Path]:
     folder = course.root / "marking" / level
     paths = {name: folder / _file_name(name) for name in wanted}
     old = [path for path in paths.values() if path.exists()]
-    if rows := typed.unread(course, level, old):
-        advice = command("marks", level)
-        raise CourseError(f"{rows[0].sheet} has marks that are not saved. Run `{advice}`.")
+    typed.require_read(course, level, old)
     disk.require_closed(old)
     edition = f"{time.time_ns() // 10**6:011x}"
     for path in filter(typed.rows_in, old):

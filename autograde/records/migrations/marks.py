@@ -80,7 +80,8 @@ def _tie_marks_to_answers(
             grade = own.grades.get(item.cell_id)
             if grade and grade["manual_score"] is not None:
                 about = _about(results[student], name, grade) if student in results else unmarked
-                hand_marks.save(db, student, item, {about: grade["manual_score"]}, about)
+                history = hand_marks.with_latest({}, about, grade["manual_score"])
+                hand_marks.save(db, student, item, history, about)
 
 
 def _about(row: Row, exercise: str, grade: Row) -> str:

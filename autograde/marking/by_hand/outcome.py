@@ -1,0 +1,44 @@
+"""What the instructor should know once marks have been read."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from autograde.course import Course
+from autograde.model.advice import command
+from autograde.model.marks import Mark, Result
+from autograde.model.names import Cause
+from autograde.records import bank, identical
+
+MOST_NAMED = 6
+
+
+def lines(course: Course, level: str, before: list[Result], after: list[Result]) -> Iterator[str]:
+    for old, new in zip(before, after, strict=True):
+        for name in (name for name in old.marks if name in new.marks):
+            if change := _change(old.marks[name], new.marks[name]):
+                yield f"{old.student}, {name}: {change}."
+    for name, scores in identical.marked_differently(after, bank.entries(course, level)):
+        rarest_first = sorted(scores, key=lambda s: list(scores.values()).count(scores[s]))
+        named = ", ".join(f"{s} {scores[s]:g}" for s in rarest_first[:MOST_NAMED])
+        more = f" and {len(scores) - MOST_NAMED} more" if len(scores) > MOST_NAMED else ""
+        yield f"Identical answers to {name} have different marks: {named}{more}. Use `override`."
+    marks = [mark for result in after for mark in result.marks.values()]
+    if disputed := sum(mark.is_disputed for mark in marks):
+        advice = command("report", level)
+        yield f"Marks on which markers differ: {disputed}. The middle one counts. See `{advice}`."
+    causes = Counter(mark.cause for mark in marks if mark.pending)
+    if changed := causes[Cause.RUBRIC_CHANGED]:
+        yield (
+            f"Marks whose rubric has a new or reworded line: {changed}. Run "
+            f"`{command('review', level)}`, or if only words changed, add --reworded."
+        )
+    if causes:
+        yield f"Marks still pending: {causes.total()}."
+
+
+def _change(old: Mark, new: Mark) -> str:
+    if not old.by_hand or old.pending:
+        return ""
+    if new.pending or not new.by_hand:
+        return f"{old.score:g} is taken back"
+    return "" if old.score == new.score else f"{old.score:g} is now {new.score:g}"

@@ -1,0 +1,100 @@
+// Joins the review to its keys, buttons and boxes, and starts it.
+
+const COLUMNS = ["exercise", "mark", "comment", "ticks", "marker", "changed", "ref"];
+const work = new Work(data.id, data.marker, COLUMNS);
+const review = new Review(work);
+const shell = new Shell(work, (token) => review.find(token));
+const view = new View(review, shell);
+
+function next() {
+  shell.tell(review.next() ? "" : "All are marked. Press Save, and send the file to the instructor.");
+}
+
+function typeMark(text) {
+  byId("mark").setAttribute("aria-invalid", !review.type(text));
+}
+
+// With no rubric a digit begins a typed mark, so 2 and 12.5 are both given as they are written.
+function digit(number) {
+  const { lines } = review.current.question;
+  if (!lines.length) {
+    byId("mark").focus();
+    byId("mark").value = number;
+    typeMark(String(number));
+  } else if (number === 0) {
+    review.giveAll(false);
+  } else if (lines[number - 1]) {
+    review.toggle(lines[number - 1]);
+  }
+}
+
+function edit(id) {
+  byId(id).focus();
+  if (id === "mark") byId(id).select();
+}
+
+function turn(by) {
+  review.open(data.questions[data.questions.indexOf(review.current.question) + by]);
+}
+
+function leaveBox() {
+  document.activeElement.blur();
+  review.typing = null;
+  view.show();
+}
+
+// Enter goes on from a box too, once the answer has its mark.
+function finishBox(event) {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  if (event.target.getAttribute("aria-invalid") === "true") return;
+  leaveBox();
+  if (review.isDone(review.current)) next();
+}
+
+const buttons = {
+  all: () => review.giveAll(true),
+  nothing: () => review.giveAll(false),
+  same: () => review.repeat(),
+  clear: () => review.clear(),
+  back: () => review.step(-1),
+  forward: () => review.step(1),
+  undo: () => review.undo(),
+  next,
+};
+for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
+
+const outside = {
+  a: buttons.all,
+  s: buttons.same,
+  x: buttons.clear,
+  u: buttons.undo,
+  "Ctrl+z": buttons.undo,
+  ArrowLeft: buttons.back,
+  ArrowRight: buttons.forward,
+  Enter: next,
+  m: () => edit("mark"),
+  c: () => edit("comment"),
+  n: () => turn(1),
+  p: () => turn(-1),
+};
+for (let number = 0; number <= 9; number++) outside[number] = () => digit(number);
+[...COMMENT_KEYS].forEach((key, n) => (outside[key] = () => review.pick(review.comments[n])));
+bindKeys({ outside, anywhere: { Escape: leaveBox } });
+
+byId("mark").oninput = (event) => typeMark(event.target.value);
+byId("mark").onkeydown = (event) => {
+  // No mark has a letter, so a letter or Enter means here what it means outside.
+  if (/^[a-z]$/.test(keyName(event)) && !event.altKey) {
+    event.preventDefault();
+    leaveBox();
+    outside[keyName(event)]?.();
+  } else {
+    finishBox(event);
+  }
+};
+byId("comment").oninput = (event) => review.write(event.target.value);
+byId("comment").onkeydown = finishBox;
+
+review.onchange = work.onchange = () => view.show();
+view.show();
