@@ -26,7 +26,11 @@ COMMENT = "Say what would help."
 HOSTILE = """<script>window.ran = 1</script></script><img src=x onerror="window.ran = 1">
 <a href="https://example.invalid">go</a> [go](javascript:window.ran=1) ![](https://example.invalid/a.png)
 <style>body { display: none }</style><!-- $\\text{<img src=x onerror=alert(1)>}$ $\\href{javascript:1}{x}$"""
-ANSWERS = {"a1": "First answer.", "a2": "Second answer.", "a3": {"why": HOSTILE, "more": "Forests."}}
+ANSWERS = {
+    "a1": "First answer.",
+    "a2": "Second answer.",
+    "a3": {"why": HOSTILE, "more": "Forests."},
+}
 
 
 def press(page, *keys):

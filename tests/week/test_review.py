@@ -329,5 +329,9 @@ def test_each_section_has_its_own_pages(dtcourse, course, read):
     in_a = [student.id for student in roster.load(course) if student.section == "A"]
     assert sum(answer["count"] for answer in answers_on(pages[0])) == len(in_a) + 1
     read(row(pages[0], "memorises", [1]), row(pages[1], "Variance", [2]))
-    assert scores(course) == {"mquill": 2, "ed": 1}
+    assert scores(course) == {
+        "mquill": 2,
+        "twin": 2,
+        "ed": 1,
+    }  # the twin is in B, and is marked alike
     assert "Nobody is in" in dtcourse(course, "review", LAB, "--section", "C", fails=True).output
