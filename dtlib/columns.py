@@ -22,7 +22,9 @@ def as_numbers(values: pd.Series) -> np.ndarray:
     if values.dtype.kind in "mMO" and infer_dtype(values) in TIMES:
         raise ValueError(f"Column {values.name!r} holds times. Make them numbers, such as days.")
     try:
-        numbers = values.to_numpy(dtype=float, na_value=np.nan)
+        is_plain = isinstance(values.dtype, np.dtype) and values.dtype.kind in "biuf"
+        gaps: Any = {} if is_plain else {"na_value": np.nan}  # looking for gaps takes time
+        numbers = values.to_numpy(dtype=float, **gaps)
     except (TypeError, ValueError) as error:
         raise ValueError(f"Column {values.name!r} must hold numbers: {error}.") from None
     if np.isinf(numbers).any():
@@ -80,6 +82,8 @@ def encode(values: Any) -> tuple[np.ndarray, list[Any]]:
     values = as_array(values)
     if isinstance(values, pd.Categorical):
         return values.codes.astype(np.intp), values.categories.tolist()
+    if isinstance(values, np.ndarray) and values.dtype == bool and 0 < values.sum() < len(values):
+        return values.astype(np.intp), [False, True]
     codes, distinct = pd.factorize(values)
     found = [v.item() if isinstance(v, np.generic) else v for v in distinct.tolist()]
     order = sorted(range(len(found)), key=lambda i: sort_key(found[i]))

@@ -9,6 +9,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from .columns import as_table
+from .growing.routing import predicted_values
 from .learners import grow
 from .methods import configure
 
@@ -58,6 +60,8 @@ class TreeEstimator(BaseEstimator):
             ensure_all_finite="allow-nan",
         )
         names = getattr(self, "feature_names_in_", range(self.n_features_in_))
+        if not reset and isinstance(X, pd.DataFrame) and X.columns.tolist() == list(names):
+            return X
         return pd.DataFrame(X).set_axis(names, axis="columns")
 
     def __sklearn_tags__(self) -> Any:
@@ -77,7 +81,7 @@ class TreeClassifier(ClassifierMixin, TreeEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self.tree_.predict_proba(self._table(X, reset=False)).to_numpy(copy=True)
+        return predicted_values(self.tree_.flat, as_table(self._table(X, reset=False)))
 
 
 class TreeRegressor(RegressorMixin, TreeEstimator):

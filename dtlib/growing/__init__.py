@@ -15,7 +15,8 @@ code    A value's place among its column's sorted values, or -1 if it is missing
         Overcast, Rain and Sunny are 0, 1 and 2. `Data` is the whole table as codes.
 layer   The nodes of one depth. A `Layer` lists which row is in which node.
 weight  How much of a row is in a node. It is 1, until a test meets a missing value and
-        shares the row among its branches.
+        shares the row among its branches. Where few different rows are possible, one row
+        stands for all its copies, and starts with their number as its weight.
 cell    The rows of one node that have one value of one attribute.
 run     The cells of one attribute at one node, in order of value. Runs lie end to end in one
         array, a `Tally`, so that one call can add up every run.
@@ -45,11 +46,12 @@ When no node splits, `link` replaces each leaf that got a test by a node with it
 
 The files, in the order to read them
 ------------------------------------
-layers     `Data` and `Layer`; steps 1 and 6
-grower     the loop; steps 2 and 5
-tallies    step 3
-scores     step 4
-c45        the rules of thumb that C4.5 adds to steps 4 and 5
-refitting  sends the training rows down a finished tree, for pruning and `Tree.gains`
-routing    sends new rows down a finished tree, all of them one step at a time
+layers        `Data` and `Layer`; steps 1 and 6
+grower        the loop; steps 2 and 5
+tallies       step 3
+scores        step 4
+many_classes  a shorter way through steps 3 and 4, for Gini with many classes
+c45           the rules of thumb that C4.5 adds to steps 4 and 5
+refitting     sends the training rows down a finished tree, for pruning and `Tree.gains`
+routing       sends new rows down a finished tree, all of them one step at a time
 """

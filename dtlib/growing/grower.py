@@ -1,5 +1,6 @@
 """The one grower. It takes the textbook's steps, but for all nodes of one depth at once."""
 
+from collections.abc import Iterator
 from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from ..methods import EPSILON, Method
 from ..nodes import MAX_DEPTH, Node, Test, branch_for_each, cut_at, one_against_rest
 from . import c45
 from .layers import TINY, Data, Layer, descend, one_node, summarise
+from .many_classes import FEWEST_CLASSES
 from .scores import Scores, score
 from .tallies import first_best
 
@@ -30,15 +32,14 @@ def grow_root(data: Data, method: Method) -> Node:
     make_test = cache(partial(_test, data, method))
     nodes: list[Node] = []  # depth by depth
     tests: dict[int, Test] = {}  # by the place of their node in that list
-    layer = one_node(data, data.all_rows)
+    layer = one_node(data, data.merged_rows)
     parent_value = np.zeros(1)
     for depth in count():
         # Every node starts as a leaf. An empty one predicts as its parent.
         weight, value, error = summarise(layer)
         value = np.where(weight > 0, value, parent_value)
-        value_by_node = zip(*value.tolist(), strict=True)
         layer_start = len(nodes)
-        nodes += map(make_leaf, weight.tolist(), value_by_node, error.tolist())
+        nodes += map(make_leaf, weight.tolist(), _by_node(value), error.tolist())
         if depth == method.max_depth:
             break
 
@@ -57,6 +58,17 @@ def grow_root(data: Data, method: Method) -> Node:
         layer = descend(splits.layer, _branches(splits, method), n_branches)
         parent_value = value[:, splits.places].repeat(n_branches, axis=1)
     return link(nodes, tests)
+
+
+def _by_node(value: np.ndarray) -> Iterator[tuple[float, ...]]:
+    """Among many classes most shares are 0, and one Python float can stand for them all."""
+    if len(value) >= FEWEST_CLASSES:
+        shares = np.empty(value.shape, object)
+        shares.fill(0.0)
+        present = value > 0
+        shares[present] = value[present]
+        value = shares
+    return zip(*value.tolist(), strict=True)
 
 
 def may_split(weight: np.ndarray, error: np.ndarray, method: Method) -> np.ndarray:
@@ -160,7 +172,7 @@ def _branches(splits: Splits, method: Method) -> np.ndarray:
     layer = splits.layer
     tested = splits.attribute[layer.nodes]
     pivot = splits.code[layer.nodes]
-    codes = layer.data.codes[tested, layer.rows]
+    codes = layer.data.codes.take(tested * len(layer.data.y) + layer.rows)
     if_nominal = (codes != pivot) if method.binary else codes
     branch = np.where(layer.data.numeric[tested], codes > pivot, if_nominal)
     return np.where(codes < 0, -1, branch)
@@ -172,6 +184,7 @@ def link(nodes: list[Node], tests: dict[int, Test]) -> Node:
     Nodes were made depth by depth, so the last test's children are the last nodes.
     """
     for place, test in reversed(tests.items()):
-        nodes[place] = nodes[place].split(test, nodes[-len(test) :])
-        del nodes[-len(test) :]
+        children = slice(-len(test), None)
+        nodes[place] = Node._make(nodes[place][:3] + (test, tuple(nodes[children])))
+        del nodes[children]
     return nodes[0]

@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,11 +41,34 @@ class Data:
     def all_rows(self) -> Rows:
         return Rows(np.arange(len(self.y)), np.ones(len(self.y)))
 
+    @cached_property
+    def has_gaps(self) -> np.ndarray:
+        """Whether each attribute has a missing value."""
+        return self.codes.min(axis=1) < 0
+
+    @property
+    def merged_rows(self) -> Rows:
+        """Where few different rows are possible, one stands for all its copies, as their weight.
+
+        Not with gaps or quantities, whose sums would be rounded differently.
+        """
+        sizes = [len(self.classes), *map(len, self.values)]
+        if not 0 < prod(sizes) <= len(self.y) or self.has_gaps.any():
+            return self.all_rows
+        keys = self.y
+        for codes, values in zip(self.codes, self.values, strict=True):
+            keys = keys * len(values) + codes
+        copies = np.bincount(keys)
+        position = np.empty(len(copies), int)
+        position[keys] = np.arange(len(keys))
+        return Rows(position[copies > 0], copies[copies > 0].astype(float))
+
 
 class Layer(NamedTuple):
     """Row `rows[i]` is in node `nodes[i]` with weight `weights[i]`; there are `size` nodes.
 
-    A weight is 1 until a missing value makes the branches of a test share the row.
+    A weight is 1 until a missing value makes the branches of a test share the row, unless
+    the row stands for its copies too.
     """
 
     data: Data
@@ -52,12 +77,18 @@ class Layer(NamedTuple):
     weights: np.ndarray
     size: int
 
+    @property
+    def has_unit_weights(self) -> bool:
+        return bool((self.weights == 1).all())
+
     def total(self, amounts: Any = 1) -> np.ndarray:
         """The weighted sum of the amounts, for each node."""
         return np.bincount(self.nodes, self.weights * amounts, self.size)
 
     def only(self, wanted: np.ndarray) -> "Layer":
         """The nodes where `wanted` is true, numbered afresh."""
+        if wanted.all():
+            return self
         kept = wanted[self.nodes].nonzero()[0]
         new_number = wanted.cumsum() - 1
         nodes = new_number[self.nodes[kept]]

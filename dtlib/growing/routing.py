@@ -1,7 +1,7 @@
 """Sending new rows down a finished tree, all of them one step at a time."""
 
 from collections.abc import Hashable, Iterator
-from itertools import compress, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from .layers import TINY, share_out
 from .refitting import nominal_branches
 
 BATCH = 2**20  # rows times branches that step down together
+STRIDE = 4  # steps that rows without gaps take between two looks at which have arrived
 
 
 class FlatTree:
@@ -27,11 +28,11 @@ class FlatTree:
     def __init__(self, root: Node) -> None:
         self.nodes = root.by_depth()
         weights, values, errors, tests, children = zip(*self.nodes, strict=True)
-        self.weight = np.array(weights)
-        self.value = np.array(values)  # [node, class]
-        self.error = np.array(errors)
+        self.weight = np.fromiter(weights, float)
+        self.value = np.fromiter(chain(*values), float).reshape(len(values), -1)  # [node, class]
+        self.error = np.fromiter(errors, float)
         self.likeliest = likeliest(self.value)
-        self.n_branches = np.array(list(map(len, children)))
+        self.n_branches = np.fromiter(map(len, children), int)
         self.most_branches = self.n_branches.max()
         self._link_nodes()
         self._number_questions(tests)
@@ -47,20 +48,20 @@ class FlatTree:
 
     def _number_questions(self, tests: tuple[Test, ...]) -> None:
         """At a two-way test, an answer above the threshold takes the second branch."""
-        self.questions: list[Test] = []
+        made = list(filter(None, tests))
+        firsts = [test[0] for test in made]
+        cuts = [first.numeric for first in firsts]
+        keys = [test[0].attribute if cut else test for test, cut in zip(made, cuts, strict=True)]
+        asked = dict(zip(keys, made, strict=True))
+        numbers = {key: number for number, key in enumerate(asked)}
+        self.questions: list[Test] = list(asked.values())
+        inner = self.n_branches.nonzero()
         self.question = np.zeros(len(tests), int)
+        self.question[inner] = list(map(numbers.get, keys))
         self.threshold = np.full(len(tests), np.inf)  # nothing is above a leaf's
-        self.slack = 0.0
-        numbers: dict[Hashable, int] = {}
-        for node, test in compress(enumerate(tests), tests):
-            condition = test[0]
-            key = condition.attribute if condition.numeric else test
-            if key not in numbers:
-                numbers[key] = len(self.questions)
-                self.questions.append(test)
-            self.question[node] = numbers[key]
-            self.threshold[node] = condition.value if condition.numeric else 0.5
-            self.slack = max(self.slack, condition.slack)
+        pairs = zip(firsts, cuts, strict=True)
+        self.threshold[inner] = [first.value if cut else 0.5 for first, cut in pairs]
+        self.slack = max((first.slack for first in firsts), default=0)
         self.named_values = _named_values(self.questions)
 
     def answers(self, table: pd.DataFrame) -> np.ndarray:
@@ -70,12 +71,12 @@ class FlatTree:
             if name in table:
                 codes, values = encode(table[name])
                 nominal[name] = (codes, respell(values, named))
-        answers = np.full((len(self.questions), len(table)), np.nan)
+        answers = np.empty((len(self.questions), len(table)))
         for question, test in enumerate(self.questions):
             name = test[0].attribute
             if name not in table:
-                continue
-            if test[0].numeric:
+                answers[question] = np.nan
+            elif test[0].numeric:
                 answers[question] = as_numbers(table[name])
             else:
                 answers[question] = nominal_branches(test, *nominal[name])
@@ -117,6 +118,7 @@ def route(tree: FlatTree, table: pd.DataFrame) -> Iterator[Batch]:
     """The rows at their leaves. A row with a missing or unseen value reaches several."""
     answers = tree.answers(table)
     absent = [n for n, test in enumerate(tree.questions) if test[0].attribute not in table]
+    has_gaps = np.isnan(answers.min(initial=0))
     most_rows = 1 + BATCH // max(64, tree.most_branches)
     waiting = [Batch(np.arange(len(table)), np.zeros(len(table), int), np.ones(len(table)))]
     while waiting:
@@ -137,22 +139,53 @@ def route(tree: FlatTree, table: pd.DataFrame) -> Iterator[Batch]:
             if question in tree.question[batch.nodes[n_branches > 0]]:
                 name = tree.questions[question][0].attribute
                 raise ValueError(unknown("column", name, table.columns))
-        waiting.append(_step_down(tree, batch, n_branches, answers))
+        if has_gaps:
+            waiting.append(_step_with_gaps(tree, batch, n_branches, answers))
+        else:
+            waiting.append(_stride(tree, batch, answers))
 
 
-def _step_down(tree: FlatTree, batch: Batch, n_branches: np.ndarray, answers: np.ndarray) -> Batch:
+def _stride(tree: FlatTree, batch: Batch, answers: np.ndarray) -> Batch:
     rows, nodes, weights = batch
-    answer = answers.take(tree.question.take(nodes) * answers.shape[1] + rows)
+    for _ in range(STRIDE):
+        nodes = _children(tree, nodes, _answers_at(tree, nodes, rows, answers))
+    return Batch(rows, nodes, weights)
+
+
+def _step_with_gaps(
+    tree: FlatTree, batch: Batch, n_branches: np.ndarray, answers: np.ndarray
+) -> Batch:
+    rows, nodes, weights = batch
+    answer = _answers_at(tree, nodes, rows, answers)
     unanswered = np.isnan(answer)
-    branch = answer - tree.threshold.take(nodes) > tree.slack
-    if tree.most_branches > 2:
-        branch = np.where((n_branches > 2) & ~unanswered, answer, branch).astype(int)
-    children = tree.first_child.take(nodes) + branch
+    children = _children(tree, nodes, answer)
     if not unanswered.any():
         return Batch(rows, children, weights)
     n_copies = (unanswered * n_branches).clip(min=1)
     original, children, part = share_out(children, n_copies, tree.share)
     return Batch(rows[original], children, weights[original] * part)
+
+
+def _answers_at(
+    tree: FlatTree, nodes: np.ndarray, rows: np.ndarray, answers: np.ndarray
+) -> np.ndarray:
+    """Every place is valid, and `take` is faster if it need not check that."""
+    places = tree.question.take(nodes, mode="clip")
+    places *= answers.shape[1]
+    places += rows
+    return answers.take(places, mode="clip")
+
+
+def _children(tree: FlatTree, nodes: np.ndarray, answer: np.ndarray) -> np.ndarray:
+    """The child that each answer leads to. NaN leads to the first."""
+    threshold = tree.threshold.take(nodes, mode="clip")
+    branch = answer - threshold > tree.slack if tree.slack else answer > threshold
+    if tree.most_branches > 2:
+        is_many_way = branch & (tree.n_branches.take(nodes) > 2)
+        branch = np.where(is_many_way, answer, branch).astype(int)
+    children = tree.first_child.take(nodes, mode="clip")
+    children += branch
+    return children
 
 
 def predicted_values(tree: FlatTree, table: pd.DataFrame) -> np.ndarray:
@@ -174,15 +207,17 @@ def predicted_classes(tree: FlatTree, table: pd.DataFrame) -> np.ndarray:
 def _leaves_and_blends(tree: FlatTree, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Each row's leaf, or -1 if it reaches several; then the mean value for each such row."""
     leaf = np.full(len(table), -1)
-    blends = np.zeros((len(table), tree.value.shape[1]))
+    blends = np.zeros((0, tree.value.shape[1]))
     for batch in route(tree, table):
         is_shared = batch.weights < 1
-        leaf[batch.rows] = np.where(is_shared, -1, batch.nodes)
+        leaf[batch.rows] = batch.nodes
         if is_shared.any():
             rows, nodes, weights = batch.part(is_shared)
+            leaf[rows] = -1
+            blends = blends if len(blends) else np.zeros((len(table), blends.shape[1]))
             for column, blend in enumerate(blends.T):
                 np.add.at(blend, rows, weights * tree.value[nodes, column])
-    return leaf, blends[leaf < 0]
+    return leaf, blends[leaf < 0] if len(blends) else blends
 
 
 def trails_taken(tree: FlatTree, row: pd.DataFrame) -> list[tuple[list[int], float]]:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..methods import EPSILON, Method
-from . import c45
+from . import c45, many_classes
 from .layers import Data, Layer, Rows, one_node, summarise
-from .tallies import Tally, first_best, tally, weigh, x_log_x
+from .tallies import AddUp, Sides, Tally, adder, first_best, sides, tally, weigh, x_log_x
 
 BATCH = 60_000  # attributes are scored together up to this many counts, which fit the CPU's cache
 
@@ -39,11 +39,12 @@ def score(layer: Layer, method: Method) -> Scores:
     y, unit = _target(layer, method)
     n_fields = len(BestOfRuns._fields)
     results = np.empty((n_fields, len(layer.data.names), layer.size))
-    for batch in _batches(layer):
+    by_squares = many_classes.suited(layer, method)
+    for batch, add_up in _batches(layer, by_squares):
         # Keep each tally alive until the next is made. If a batch frees all its arrays at once,
         # the memory goes back to the system, and fetching it again adds half to the time.
-        cells = tally(layer, batch, y)
-        best = _score_batch(cells, layer, batch, weight, method)
+        cells = tally(layer, batch, y, add_up)
+        best = _score_batch(cells, layer, batch, weight, method, by_squares[batch[0]])
         results[:, batch] = np.array(best).reshape(n_fields, len(batch), layer.size)
     gain, known, branch_terms, code, next_code = results
     split_info = (x_log_x(weight) - branch_terms - x_log_x(weight - known)) / weight
@@ -77,18 +78,31 @@ def _target(layer: Layer, method: Method) -> tuple[np.ndarray, np.ndarray]:
     return (y - mean[layer.nodes]) / np.sqrt(variance)[layer.nodes], variance
 
 
-def _batches(layer: Layer) -> Iterator[np.ndarray]:
-    """The attributes, in groups that are all numeric or all nominal."""
-    counts_each = len(layer.rows) * max(2, len(layer.data.classes))
-    size = max(1, BATCH // counts_each)
-    for of_one_type in (layer.data.numeric, ~layer.data.numeric):
-        attributes = of_one_type.nonzero()[0]
-        for start in range(0, len(attributes), size):
-            yield attributes[start : start + size]
+def _batches(layer: Layer, by_squares: np.ndarray) -> Iterator[tuple[np.ndarray, AddUp]]:
+    """The attributes, in groups that are all numeric or all nominal, and are added up alike."""
+    numeric = layer.data.numeric
+    n_totals = max(2, len(layer.data.classes))
+    kinds = [
+        (by_squares, many_classes.adder, many_classes.N_TOTALS),
+        (numeric & ~by_squares, adder, n_totals),
+        (~numeric, adder, n_totals),
+    ]
+    for of_one_kind, adder_for, totals_a_cell in kinds:
+        attributes = of_one_kind.nonzero()[0]
+        if len(attributes):
+            add_up = adder_for(layer)
+            size = max(1, BATCH // (len(layer.rows) * totals_a_cell))
+            for start in range(0, len(attributes), size):
+                yield attributes[start : start + size], add_up
 
 
 def _score_batch(
-    cells: Tally, layer: Layer, batch: np.ndarray, node_weight: np.ndarray, method: Method
+    cells: Tally,
+    layer: Layer,
+    batch: np.ndarray,
+    node_weight: np.ndarray,
+    method: Method,
+    by_squares: bool,
 ) -> BestOfRuns:
     weight = np.concatenate([node_weight] * len(batch))  # of each run
     numeric = layer.data.numeric[batch[0]]
@@ -97,7 +111,8 @@ def _score_batch(
     least: np.ndarray | int = method.min_samples_leaf
     if numeric and method.c45_rules:
         least = c45.least_side(cells, layer, batch, method.min_samples_leaf)
-    return _two_way(cells, weight, method, numeric, least)
+    weighed = many_classes.sides(cells) if by_squares else sides(cells, method.criterion, numeric)
+    return _two_way(cells, weighed, weight, method, numeric, least)
 
 
 def _multiway(cells: Tally, weight: np.ndarray, method: Method) -> BestOfRuns:
@@ -111,14 +126,15 @@ def _multiway(cells: Tally, weight: np.ndarray, method: Method) -> BestOfRuns:
 
 
 def _two_way(
-    cells: Tally, weight: np.ndarray, method: Method, numeric: bool, least: np.ndarray | int
+    cells: Tally,
+    weighed: Sides,
+    weight: np.ndarray,
+    method: Method,
+    numeric: bool,
+    least: np.ndarray | int,
 ) -> BestOfRuns:
-    """Score a cut after each cell, or if nominal each cell against the rest; keep the best."""
-    left = cells.running() if numeric else cells.totals
-    totals = cells.sum_runs(cells.totals)
-    known, before = weigh(totals, method.criterion)
-    n_left, after_left = weigh(left, method.criterion)
-    n_right, after_right = weigh(cells.to_cells(totals) - left, method.criterion)
+    """Score the test at each cell, and keep each run's best."""
+    known, before, n_left, after_left, n_right, after_right = weighed
     gain = (cells.to_cells(before) - after_left - after_right) / cells.to_cells(weight)
     valid = np.minimum(n_left, n_right) > least - EPSILON
     gain[~valid] = -np.inf

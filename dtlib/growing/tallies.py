@@ -1,10 +1,15 @@
 """Counting a layer's rows by attribute, node and value, and the impurity of such counts."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from .layers import TINY, Layer
+
+# Gives `Tally.totals`, from each [attribute, row]'s cell, the number of cells, y and the weights.
+AddUp = Callable[[np.ndarray, int, np.ndarray, np.ndarray], np.ndarray]
 
 
 class Tally(NamedTuple):
@@ -33,60 +38,85 @@ class Tally(NamedTuple):
         return sums
 
 
-def tally(layer: Layer, attributes: np.ndarray, y: np.ndarray) -> Tally:
+class Sides(NamedTuple):
+    """What `weigh` gives for each run, and for the two sides of the test at each cell."""
+
+    known: np.ndarray
+    before: np.ndarray
+    n_left: np.ndarray
+    after_left: np.ndarray
+    n_right: np.ndarray
+    after_right: np.ndarray
+
+
+def sides(cells: Tally, criterion: str, numeric: bool) -> Sides:
+    """A cut goes after each cell. If nominal, each cell stands against the rest."""
+    left = cells.running() if numeric else cells.totals
+    totals = cells.sum_runs(cells.totals)
+    right = cells.to_cells(totals) - left
+    return Sides(*weigh(totals, criterion), *weigh(left, criterion), *weigh(right, criterion))
+
+
+def adder(layer: Layer) -> AddUp:
+    return partial(_totals, len(layer.data.classes), layer.has_unit_weights)
+
+
+def tally(layer: Layer, attributes: np.ndarray, y: np.ndarray, add_up: AddUp) -> Tally:
     """Give each possible cell a key, and count the rows of all cells in one `bincount`.
 
     Every run gets the same number of keys: one for missing values, then one for each code.
     """
     data = layer.data
     keys_a_run = 1 + max(len(data.values[attribute]) for attribute in attributes.tolist())
-    run_edges = np.arange(len(attributes) * layer.size + 1) * keys_a_run
-    first_keys = run_edges[:-1]
-    n_keys = int(run_edges[-1])
+    n_runs = len(attributes) * layer.size
+    n_keys = n_runs * keys_a_run
 
-    keys = data.codes.take(attributes[:, None] * len(data.y) + layer.rows)  # [attribute, row]
+    places = attributes[:, None] * len(data.y) + layer.rows  # [attribute, row]
+    keys = data.codes.take(places, mode="clip")  # all are valid, and clip is faster than a check
     keys += layer.nodes * keys_a_run + 1
-    keys += first_keys[:: layer.size, None]  # where each attribute's runs begin
+    keys += np.arange(0, n_keys, layer.size * keys_a_run)[:, None]  # where each one's runs begin
     count = _count_dense if n_keys <= keys.size else _count_sparse
-    cell_keys, totals = count(keys, n_keys, y, layer)
+    cell_keys, totals = count(keys, n_keys, y, layer, add_up)
 
-    bounds = cell_keys.searchsorted(run_edges)
-    starts = bounds[:-1]
-    lengths = bounds[1:] - starts
-    codes = cell_keys - (first_keys + 1).repeat(lengths)
-    missing = starts[codes[starts] < 0]
-    totals[:, missing] = 0
+    runs = cell_keys // keys_a_run
+    lengths = np.bincount(runs, minlength=n_runs)
+    starts = lengths.cumsum() - lengths
+    codes = cell_keys - runs * keys_a_run - 1
+    if data.has_gaps[attributes].any():
+        totals[:, starts[codes[starts] < 0]] = 0
     return Tally(totals, codes, starts, lengths)
 
 
 def _count_dense(
-    keys: np.ndarray, n_keys: int, y: np.ndarray, layer: Layer
+    keys: np.ndarray, n_keys: int, y: np.ndarray, layer: Layer, add_up: AddUp
 ) -> tuple[np.ndarray, np.ndarray]:
     """The keys that occur, and their totals: count every key, then drop the empty ones."""
-    totals = _totals(keys, n_keys, y, layer.weights, len(layer.data.classes))
+    totals = add_up(keys, n_keys, y, layer.weights)
     cell_keys = np.flatnonzero(totals.any(axis=0))
     return cell_keys, totals.take(cell_keys, axis=1)
 
 
 def _count_sparse(
-    keys: np.ndarray, n_keys: int, y: np.ndarray, layer: Layer
+    keys: np.ndarray, n_keys: int, y: np.ndarray, layer: Layer, add_up: AddUp
 ) -> tuple[np.ndarray, np.ndarray]:
     """The same where most keys are unused: sort them, and number only those that occur."""
     keys, order = sort(keys, n_keys)
     is_new = np.concatenate([[True], keys[1:] != keys[:-1]])
     cell_keys = keys[is_new]
     cells = is_new.cumsum().reshape(order.shape) - 1
-    weights = layer.weights.take(order)
-    totals = _totals(cells, len(cell_keys), y.take(order), weights, len(layer.data.classes))
-    return cell_keys, totals
+    return cell_keys, add_up(cells, len(cell_keys), y.take(order), layer.weights.take(order))
 
 
 def _totals(
-    cells: np.ndarray, n_cells: int, y: np.ndarray, weights: np.ndarray, n_classes: int
+    n_classes: int,
+    unit_weights: bool,
+    cells: np.ndarray,
+    n_cells: int,
+    y: np.ndarray,
+    weights: np.ndarray,
 ) -> np.ndarray:
     """`Tally.totals`, from the cell that each [attribute, row] is in."""
-    whole_rows = weights.min() == 1  # counting is faster than adding weights
-    amounts = None if whole_rows else np.resize(weights, cells.size)
+    amounts = None if unit_weights else np.resize(weights, cells.size)  # counting is faster
     if n_classes:
         bins = (y * n_cells + cells).ravel()
         return np.bincount(bins, amounts, n_classes * n_cells).reshape(n_classes, n_cells)
@@ -136,9 +166,12 @@ def weigh(totals: np.ndarray, criterion: str) -> tuple[np.ndarray, np.ndarray]:
         return n, -(sum_of_y**2) / np.maximum(n, 1e-9)
     n = totals.sum(axis=0)
     if criterion == "gini":
-        sum_of_squares = np.einsum("ij,ij->j", totals, totals)
-        return n, n - sum_of_squares / np.maximum(n, 1e-9)
+        return n, gini_weight(n, np.einsum("ij,ij->j", totals, totals))
     return n, x_log_x(n) - x_log_x(totals).sum(axis=0)
+
+
+def gini_weight(n: np.ndarray, sum_of_squares: np.ndarray) -> np.ndarray:
+    return n - sum_of_squares / np.maximum(n, 1e-9)
 
 
 def x_log_x(x: np.ndarray) -> np.ndarray:
