@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # the settings take long to import, and `--help` needs none
     from autograde.model.settings import Settings
 
 KEPT = """course.toml nbgrader_config.py secret.txt roster.json id-decisions.json lms-columns.json
-remedies.json returned solutions bank collected marking backups""".split()  # noqa: SIM905
+remedies.json returned solutions exams bank collected marking backups""".split()  # noqa: SIM905
 
 
 @contextmanager
@@ -132,11 +132,21 @@ class Course:
         """False for a plain nbgrader assignment."""
         return (self.root / "solutions" / level / "lesson.md").exists()
 
+    def has_exam(self, name: str) -> bool:
+        """Its file may be gone while its numbers are still there, and the other way round."""
+        paths = (f"exams/{name}/exam.toml", f"bank/exams/{name}.json")
+        return any((self.root / path).exists() for path in paths)
+
+    @property
+    def exams(self) -> list[str]:
+        planned = {path.parent.name for path in self.root.glob("exams/*/exam.toml")}
+        return sorted(planned | {path.stem for path in self.root.glob("bank/exams/[!.]*.json")})
+
     @property
     def levels(self) -> list[str]:
-        """The levels, released or not, and any plain nbgrader assignments."""
+        """The levels, released or not, and any plain nbgrader assignments. Then the exams."""
         files = [*self.root.glob("solutions/*/lesson.md"), *self.folder("source").glob("*/*.ipynb")]
-        return sorted({path.parent.name for path in files})
+        return [*sorted({path.parent.name for path in files}), *self.exams]
 
     def level(self, name: str) -> str:
         """The level that `name` stands for: `2` will do for `2-application`."""
@@ -147,7 +157,8 @@ class Course:
                 f"{self.root} is not a course folder. Go to one, name it with "
                 "`dtcourse --course DIR`, or make one with `dtcourse init DIR`."
             )
-        found = [name] if name in levels else [n for n in levels if name.lower() in n.split("-", 1)]
+        fitting = [n for n in levels if name.lower() in n.split("-", 1) and not self.has_exam(n)]
+        found = [name] if name in levels else fitting
         if len(found) != 1:
             raise CourseError(f"There is no level {name!r}. Choose from: {', '.join(levels)}.")
         return found[0]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from autograde.cli import exams
 from autograde.cli.display import say
 from autograde.cli.group import FILE, level_argument, main, refresh
 from autograde.course import Course
@@ -17,6 +18,9 @@ def sheets(course: Course, level: str) -> None:
     """Write a marking sheet for each question that a person marks."""
     from autograde.marking.by_hand.sheets import write_sheets
 
+    if course.has_exam(level):
+        exams.write_sheet(course, level)
+        return
     with course.lock():
         paths = write_sheets(course, level)
     next_step = f"Fill in, then run: {command('marks', level)}"
@@ -36,6 +40,9 @@ def marks(course: Course, level: str, files: tuple[Path], keep_saved: bool, rewo
     """
     from autograde.marking.by_hand.reading import read_sheets
 
+    if course.has_exam(level):
+        exams.read_papers(course, level, list(files))
+        return
     with course.lock():
         say(*read_sheets(course, level, list(files), keep_saved, reworded))
 

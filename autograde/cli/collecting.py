@@ -49,7 +49,9 @@ def collect(
 ) -> None:
     """Sort an LMS's zip, a folder or one notebook into submitted/."""
     from autograde.intake.downloads import collecting, undoing
+    from autograde.records.exams import refuse_exam
 
+    refuse_exam(course, level, "no notebooks to collect")
     if undo and (worksheet or assign):
         raise click.UsageError("--undo takes neither --worksheet nor --assign.")
     if undo:

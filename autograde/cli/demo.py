@@ -26,6 +26,7 @@ def demo(folder: Path, levels: tuple[str, ...], every_level: bool) -> None:
     course, students = open_demo(folder.resolve())
     usual = course.levels if every_level else course.levels[:FIRST_LEVELS]
     chosen = [course.level(name) for name in levels] or usual
+    chosen = [level for level in chosen if not course.has_exam(level)]
     for level in chosen:
         _teach(course, level, students)
     _show(course, chosen[min(1, len(chosen) - 1)], students[6])

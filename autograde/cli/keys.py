@@ -19,8 +19,10 @@ from autograde.model.errors import CourseError
 def key(course: Course, level: str, student: str | None, out: Path, worksheet: bool) -> None:
     """Write the answer key of LEVEL, for the practice numbers or for a student."""
     from autograde.publish.refresh import release_if_edited
+    from autograde.records.exams import refuse_exam
     from autograde.reports.keys import write_key
 
+    refuse_exam(course, level, "a key for each version")
     if not course.has_lesson(level):
         raise CourseError(f"{level} is a plain nbgrader assignment: its key is under source/.")
     with course.lock():

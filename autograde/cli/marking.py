@@ -38,9 +38,8 @@ def _try_grading(
     course: Course, level: str, timeout: float | None, backends: list["Backend"]
 ) -> None:
     from autograde.publish.dry_run import try_grading
-    from autograde.sandbox import opening
 
-    opening.require(backends)
+    _require_sandbox(course, level, backends)
     with course.lock(), progress_bar(f"Grading a copy of {level}") as progress:
         preview = try_grading(course, level, backends, timeout, progress)
     show_table("Scores that would move", MOVES, preview.moved)
@@ -51,13 +50,19 @@ def grade_level(
     course: Course, level: str, timeout: float | None, backends: list["Backend"]
 ) -> None:
     from autograde.marking import whole_class
-    from autograde.sandbox import opening
 
-    opening.require(backends)  # before the release changes anything
+    _require_sandbox(course, level, backends)  # before the release changes anything
     with course.lock(), progress_bar(f"Grading {level}") as progress:
         refresh(course, level)
         run = whole_class.grade(course, level, backends, timeout, progress)
     _show_run(course, level, run)
+
+
+def _require_sandbox(course: Course, level: str, backends: list["Backend"]) -> None:
+    from autograde.sandbox import opening
+
+    if not course.has_exam(level):  # of which no code is run
+        opening.require(backends)
 
 
 def _show_run(course: Course, level: str, run: "Run") -> None:

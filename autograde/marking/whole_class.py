@@ -186,6 +186,18 @@ class ClassMarker:
             yield marked
 
     def _mark_all(self, due: list[Submission], progress: Progress) -> Iterator[Marked]:
+        if self.course.has_exam(self.level):
+            return self._mark_papers(due)
+        return self._mark_notebooks(due, progress)
+
+    def _mark_papers(self, due: list[Submission]) -> Iterator[Marked]:
+        """They are text, so they need no sandbox."""
+        from autograde.marking.exams.judging import PaperMarker
+
+        marker = PaperMarker(self.course, self.level)
+        return (Marked(submission, marker.mark(submission.student), "") for submission in due)
+
+    def _mark_notebooks(self, due: list[Submission], progress: Progress) -> Iterator[Marked]:
         released = bank.find(self.course, self.level)
         cases = bank.hidden_cases(released) if released else None
         setup = setup_for(self.course, self.limits, cases)

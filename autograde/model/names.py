@@ -43,6 +43,11 @@ class Flag(StrEnum):
         "An unplaced file",
         "dtcourse collect {level} FILE --assign SENDER=ID",
     )
+    NOT_TYPED = (
+        "not-typed",
+        "No paper is typed in",
+        "dtcourse sheets {level}  # type it in, or absent as its version",
+    )
     PASSED_OVER = (
         "passed-over",
         "A newer attempt is of no use",
@@ -83,6 +88,9 @@ class Cause(StrEnum):
     """Why a mark is not final, in the order in which to settle them."""
 
     WHICH_PAPER = "which-paper"  # it rests on an ID that the instructor must accept or reject
+    WHICH_VERSION = "which-version"  # of an exam: none was typed, or the answers fit another
+    NOT_TYPED = "not-typed"  # nobody has typed this question in from the paper
+    TYPED_UNREAD = "typed-unread"  # what was typed in from the paper cannot be read
     COMPUTED = "computed"  # the notebook works a by-hand answer out from the student's numbers
     MISSING_PACKAGE = "missing-package"
     DENIED = "denied"  # the sandbox refused something that honest work may need

@@ -47,19 +47,22 @@ def draw_fresh(
     """
     before = reserved.load(course, name)
     numbers = dict(before.numbers)
+    wished = dict(before.asked)
     held = set(before.traces)
     groups = {_key(level, group): (level, group) for level, group in map(_group_of, asked)}
     taken: set[str] | None = None
     for key, (level, group) in groups.items():
         kept = _kept_rows(name, group, numbers.get(key, []))
-        if wanted := max(0, _most(group, count) - len(kept)):
+        wanted = _most(group, count) - len(kept)
+        if wanted > 0 and (not kept or count > wished.get(key, 0)):
+            wished[key] = count
             taken = _taken(course, list(groups.values())) if taken is None else taken
             random = Random(f"{course.secret}/{name}/{key}/{len(kept)}")
             spare = SpareRows(group, taken | held, kept, alike, _for_homework(course, level, group))
             kept = kept + spare.draw(random, wanted)
         numbers[key] = [group.numbers(row) for row in kept]
         held.update(*map(group.traces, kept))
-    if (after := Reservation(numbers, sorted(held))) != before:
+    if (after := Reservation(numbers, wished, sorted(held))) != before:
         reserved.save(course, name, after)
     return [_fresh(one, numbers[_key(*_group_of(one))][:count]) for one in asked]
 

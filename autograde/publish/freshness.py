@@ -29,6 +29,8 @@ def out_of_step(course: Course, level: str) -> str | None:
         _refuse_what_a_release_cannot_mend(course, level, receipt)
     if level not in assignment.in_gradebook(course):
         return f"The gradebook did not have {level} or any of its marks"
+    if receipt is None and course.has_exam(level):
+        return "The last printing left no receipt"
     if receipt is None:
         check = _unreceipted_level if is_level else _unreceipted_assignment
         return check(course, level)

@@ -12,7 +12,7 @@ from autograde.intake.downloads import archives
 from autograde.marking.gradescope_results import not_marked
 from autograde.publish.archive import zipped
 from autograde.publish.refresh import release_if_edited
-from autograde.records import assignment
+from autograde.records import assignment, exams
 from autograde.records.database import OUR_TABLES
 
 SCRIPTS = Path(__file__).resolve().parent / "templates" / "gradescope"
@@ -37,6 +37,7 @@ Files = dict[str, bytes]  # by their names in the zip
 
 def autograder(course: Course, level: str, sandbox: bool, minutes: int) -> bytes:
     """dtcourse's own code, and the course without anybody's work or marks."""
+    exams.refuse_exam(course, level, "no code for an autograder to run")
     assignment.maxima(course, level)  # which refuses a level that is not released
     release_if_edited(course, level)
     files = _course_files(course, level) | _package_files() | _folder(SCRIPTS, "")
@@ -58,7 +59,15 @@ def _course_files(course: Course, level: str) -> Files:
         elif path.is_file():
             files[f"course/{path.name}"] = path.read_bytes()
     files[f"course/{course.gradebook.relative_to(course.root)}"] = _empty_gradebook(course)
-    return files
+    return _without_exams(course, files)
+
+
+def _without_exams(course: Course, files: Files) -> Files:
+    """Only their names go along, since course.toml may give them weights."""
+    banks = [f"course/bank/{name}.json" for name in course.exams]
+    secret = ("course/bank/reserved/", "course/bank/exams/", *banks)
+    names = {f"course/exams/{name}/exam.toml": b"" for name in course.exams}
+    return names | {name: data for name, data in files.items() if not name.startswith(secret)}
 
 
 def _package_files() -> Files:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 import autograde
 from autograde.course import Course
+from autograde.model.advice import command
 from autograde.publish.freshness import completed_receipt, out_of_step
 from autograde.records import assignment
 from autograde.records import receipt as receipts
@@ -20,6 +21,8 @@ def release_if_edited(course: Course, level: str) -> list[str]:
     if level not in assignment.released(course):
         return [f"{level} is now released.", *_release(course, level)] if is_level else []
     if why := out_of_step(course, level):
+        if course.has_exam(level):
+            return _key_again(course, level, why)
         same_numbers = ", with the same numbers" if is_level else ""
         return [f"{why}, so {level} was released again{same_numbers}.", *_release(course, level)]
     if not _zip_is_intact(course, level):
@@ -33,6 +36,17 @@ def _release(course: Course, level: str) -> list[str]:
 
     _, notes = release(course, level)
     return notes
+
+
+def _key_again(course: Course, exam: str, why: str) -> list[str]:
+    from autograde.publish.exams.building import rebuild
+
+    reprint = f"To bring its PDFs in step too: {command('exam', exam)}"
+    return [
+        f"{why}, so {exam} has a new key, for the same numbers.",
+        *rebuild(course, exam),
+        reprint,
+    ]
 
 
 def _zip_is_intact(course: Course, level: str) -> bool:

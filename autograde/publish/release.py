@@ -13,7 +13,7 @@ from autograde.model.bank import Bank
 from autograde.model.errors import CourseError
 from autograde.publish.draft import Draft, draft_of_assignment, draft_of_level
 from autograde.publish.swap import swap_in
-from autograde.records import assignment, bank
+from autograde.records import assignment, bank, exams
 from autograde.records import receipt as receipts
 
 
@@ -25,6 +25,7 @@ def release(
     new_gradebook: bool = False,
 ) -> tuple[Path, list[str]]:
     """Returns the zip to upload, and anything that the instructor should know."""
+    exams.refuse_exam(course, name, "nothing to release, and students must not get it early")
     _check_name(course, name)
     try:
         with course.lock(), tempfile.TemporaryDirectory() as folder:

@@ -112,6 +112,8 @@ def _inherited(old: Course) -> Contents:
     for name in (SETTINGS, CONFIG, "autotests.yml", frame.get("header"), frame.get("footer")):
         if name and _is_inside(name) and (old.root / name).is_file():
             contents[name] = (old.root / name).read_bytes()
+    for path in old.root.glob("exams/*/exam.toml"):  # the exam's questions, without its numbers
+        contents[old.name_of(path)] = path.read_bytes()
     return {name: texts.migrated(name, data) for name, data in contents.items()}
 
 

@@ -103,11 +103,15 @@ def _stage(course: Course, level: str, draft: Draft, staged: Staged) -> None:
         write_whole(staged[bank.path_of(course, level)], json.dumps(draft.bank), mode=0o600)
 
 
-def _record_cells(course: Course, level: str, draft: Draft, forget_marks: bool) -> list[str]:
-    from autograde.publish.generate import create_gradebook
-
+def require_gradebook(course: Course) -> None:
     if not assignment.has_tables(course):
+        from autograde.publish.generate import create_gradebook  # nbgrader is slow to import
+
         create_gradebook(course)
+
+
+def _record_cells(course: Course, level: str, draft: Draft, forget_marks: bool) -> list[str]:
+    require_gradebook(course)
     return cells.record(course, level, draft.notebooks, forget_marks)
 
 

@@ -77,6 +77,8 @@ def _level_rows(course: Course, level: str, query: str) -> list[sqlite3.Row]:
             f"{course.gradebook} is from before {level} was released. Restore a newer one from "
             f"your backup, or bring this one in step with `{command('grade', level)}`."
         )
+    if course.has_exam(level):
+        raise CourseError(f"{level} has no papers yet. Run `{command('exam', level)}` first.")
     raise CourseError(f"{level} is not released. Run `{command('release', level)}` first.")
 
 
@@ -120,6 +122,9 @@ def items(course: Course, level: str) -> dict[str, Item]:
 
 def _cell_order(course: Course, level: str, notebook: str) -> dict[str, int]:
     """The release has the gradebook's cells. While it is gone or damaged, the source will do."""
+    if course.has_exam(level):  # each of its cells holds its place on the paper
+        questions = source_cells(course, level)[notebook]
+        return {name: int(place) for name, (place, _) in questions.items()}
     for step in ("release", "source"):
         if cells := notebook_file.cells_in(course.folder(step, level, f"{notebook}.ipynb")):
             return {cell.labels.grade_id: place for place, cell in enumerate(cells)}

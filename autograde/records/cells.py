@@ -49,7 +49,7 @@ def record(
         course_id = course.directory_setting("course_id", "")
         db.execute("INSERT OR IGNORE INTO course (id) VALUES (?)", [course_id])
         level_id = upsert(db, "assignment", {"name": level}, {}, {"course_id": course_id})
-        change = Change(db, level, forget, course.has_lesson(level))
+        change = Change(db, level, forget, course.has_lesson(level), course.has_exam(level))
         for notebook in notebooks:
             key = {"name": notebook.name, "assignment_id": level_id}
             row_id = upsert(db, "notebook", key, {"kernelspec": notebook.kernelspec})
@@ -62,11 +62,14 @@ def record(
 class Change:
     """Marks by hand are counted inside the transaction, as formgrader may be saving more."""
 
-    def __init__(self, db: Connection, level: str, forget: bool, is_lesson: bool) -> None:
+    def __init__(
+        self, db: Connection, level: str, forget: bool, is_lesson: bool, is_exam: bool
+    ) -> None:
         self.db = db
         self.level = level
         self.forget = forget
         self.is_lesson = is_lesson
+        self.remaker = "exam" if is_exam else "release"  # the command
         self.notes: list[str] = []
         self._gone = ""  # why, if a whole notebook is being dropped
 
@@ -97,7 +100,7 @@ class Change:
             raise CourseError(
                 f"{self._name(cell)} is no longer graded in {self.level}{self._gone}, but has "
                 f"marks or comments given by hand (students: {students}). Put it back, or delete "
-                f"them with `{command('release', self.level, '--forget-marks')}`."
+                f"them with `{command(self.remaker, self.level, '--forget-marks')}`."
             )
         if students:
             self.notes.append(f"What was given by hand in {self._name(cell)} was deleted.")

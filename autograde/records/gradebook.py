@@ -135,6 +135,7 @@ def _results(course: Course, level: str, view: type["Work"]) -> list[Result]:
         by_hand = entered(db, level)
     total = sum(item.points for item in exercises.values())
     rubrics = Rubrics(course, level, exercises)
+    is_exam = course.has_exam(level)
     found = []
     for student in (s.id for s in roster.everyone(course).values() if not s.dropped):
         work = view(student, handed_in.get(student), before.get(student))
@@ -142,6 +143,8 @@ def _results(course: Course, level: str, view: type["Work"]) -> list[Result]:
         if student in by_hand and result.status != Status.UNGRADED:
             result = _with_entries(result, work, rubrics, by_hand[student])
         flags = result.flags | _flags_of(download, result)
+        if is_exam and result.status == Status.MISSING and student not in handed_in:
+            flags[Flag.NOT_TYPED] = ""
         found.append(replace(result, flags=flags, max_score=total))
     return remedies.applied(course, level, found)
 

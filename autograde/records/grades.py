@@ -14,7 +14,8 @@ from autograde.records.policy import Lateness
 from autograde.records.roster import Student
 
 TOTAL = "total"
-BEAR_ON_TOTAL = (Flag.DRAFT, Flag.LATE_NO_TIME, Flag.NOT_MARKED, Flag.UNPLACED)
+MAY_HAVE_WORK = (Flag.UNPLACED, Flag.NOT_TYPED)  # though it is missing so far
+BEAR_ON_TOTAL = (Flag.DRAFT, Flag.LATE_NO_TIME, Flag.NOT_MARKED, *MAY_HAVE_WORK)
 
 
 class Part(Struct, frozen=True):
@@ -147,7 +148,7 @@ def _with_zeros(
 
 
 def _surely_missing(grade: Grade) -> bool:
-    return grade.status == Status.MISSING and Flag.UNPLACED not in grade.flags
+    return grade.status == Status.MISSING and set(MAY_HAVE_WORK).isdisjoint(grade.flags)
 
 
 def _check_excusals(course: Course, level: str, students: list[Student]) -> None:

@@ -111,7 +111,7 @@ def seal_of(file: Path) -> str:
 
 
 def _questions(course: Course, level: str) -> str:
-    if course.has_lesson(level):
+    if course.has_lesson(level) or course.has_exam(level):
         return digest_of({level: course.root / "bank" / f"{level}.json"})
     notebooks = sorted(course.folder("release", level).glob("*.ipynb"), key=str)  # also on Windows
     return digest_of({path.name: path for path in notebooks})

@@ -28,6 +28,8 @@ class Lateness(Struct, frozen=True):
 
 
 def lateness(course: Course, level: str) -> Callable[[Result], Lateness]:
+    if course.has_exam(level):
+        return lambda result: Lateness()
     rule = course.settings.late
     download = downloads.load(course, level)
     dates = deadlines.load(course, level)

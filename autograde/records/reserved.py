@@ -14,6 +14,7 @@ from dtlesson.variants import Numbers
 
 class Reservation(Struct, frozen=True):
     numbers: dict[str, list[Numbers]] = {}  # by "LEVEL/EXERCISE" of the exercise that drew them
+    asked: dict[str, int] = {}  # likewise, how many were wanted; a small pool gave fewer
     traces: list[str] = []  # by which the same question is known in another draw
 
 

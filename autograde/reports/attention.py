@@ -24,6 +24,9 @@ BY_A_MARKER = "dtcourse sheets {level}"
 ON_A_PAGE = f"dtcourse review {{level}}  # or {BY_A_MARKER}"
 SETTLED_BY = {
     Cause.WHICH_PAPER: "dtcourse accept {level} {students}  # or reject",
+    Cause.WHICH_VERSION: f"{BY_A_MARKER}  # mend the version, or confirm it with a !, as in A!",
+    Cause.NOT_TYPED: f"{BY_A_MARKER}  # type it in, or - if they left it blank",
+    Cause.TYPED_UNREAD: f"{BY_A_MARKER}  # type it again, or give a mark with `override`",
     Cause.MISSING_PACKAGE: (
         f"{BY_A_MARKER}  # or install it, and grade. For a container, list it in course.toml, "
         'as packages = ["NAME"] under [container]'
@@ -41,6 +44,7 @@ SETTLED_BY = {
     Cause.TO_MARK: ON_A_PAGE,
 }
 WITH_DETAIL = {Cause.WHICH_PAPER, Cause.MISSING_PACKAGE, Cause.DENIED, Cause.BAD_TEST}
+WITH_DETAIL |= {Cause.WHICH_VERSION, Cause.TYPED_UNREAD}
 PENDING = {
     cause: Concern(f"Pending: {for_staff(cause)}", SETTLED_BY.get(cause, BY_A_MARKER))
     for cause in Cause
@@ -82,7 +86,7 @@ def _concerns(result: Result) -> Iterator[tuple[Concern, str]]:
     for flag, why in result.flags.items():
         if flag in FLAGGED and not (flag == Flag.DENIED and is_held):
             yield FLAGGED[flag], why
-    if result.status == Status.MISSING:
+    if result.status == Status.MISSING and Flag.NOT_TYPED not in result.flags:
         yield MISSING, ""
     if result.repairs:
         yield REPAIRED, " ".join(result.repairs)

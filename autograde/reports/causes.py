@@ -17,6 +17,18 @@ WORDS = {  # for staff, then for the student
         "the typed ID must be accepted or rejected",
         "Your numbers depend on the ID that you typed, which your instructor has yet to confirm.",
     ),
+    Cause.WHICH_VERSION: (
+        "the paper's version must be checked",
+        "Your instructor has yet to confirm which version of the paper you had.",
+    ),
+    Cause.NOT_TYPED: (
+        "the question is not typed in yet",
+        "This answer has yet to be typed in from your paper.",
+    ),
+    Cause.TYPED_UNREAD: (
+        "what was typed in cannot be read",
+        "Your answer, as it was typed in, cannot be read. A person will look at your paper.",
+    ),
     Cause.COMPUTED: (
         "code computes an answer that was to be worked by hand",
         "Code computes this answer, which was to be worked by hand. Your instructor will decide.",

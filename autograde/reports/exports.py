@@ -37,6 +37,7 @@ def export(
         results = {name: grades.marked(course, name) for name in maxima}
         given = grades.totals(course, maxima, results, zeros, column)
         notes = [f"The total counts {', '.join(maxima)}.", *_earlier_version(course, list(maxima))]
+        notes += _unweighted(course, maxima)
     else:
         maxima = assignment.maxima(course, level)
         results = {level: grades.marked(course, level)}
@@ -88,6 +89,8 @@ def _reasons(grade: Grade) -> list[str]:
         return ["unreadable (the grader failed; run `grade` again)"]
     if grade.status == Status.MISSING and Flag.UNPLACED in grade.flags:
         return ["missing (a file that `collect` could not place may be theirs)"]
+    if grade.status == Status.MISSING and Flag.NOT_TYPED in grade.flags:
+        return ["missing (their paper is neither typed in nor noted as absent)"]
     if grade.status != Status.GRADED:
         return [grade.status]
     reasons = list(map(for_staff, grade.causes))
@@ -104,6 +107,15 @@ def _remarks(given: list[Grade]) -> Iterator[str]:
         yield f"Taken as on time, for lack of a due date or a time of hand-in: {unjudged} students."
     if scaled := [grade for grade in graded if grade.excused_from]:
         yield f"Excused from a level, so the others are scaled up: {named(scaled)}."
+
+
+def _unweighted(course: Course, weights: dict[str, float]) -> Iterator[str]:
+    for exam in course.exams:
+        if exam in weights and exam not in course.settings.weights:
+            yield (
+                f"{exam} counts {weights[exam]:g}, as a lesson does. To change that, write "
+                f"{exam} = 20, say, under [weights] in course.toml."
+            )
 
 
 def _earlier_version(course: Course, levels: list[str]) -> Iterator[str]:

@@ -14,6 +14,8 @@ from autograde.reports import attention
 
 
 def of_level(course: Course, level: str) -> tuple[str, str]:
+    if course.has_exam(level) and level not in assignment.released(course):
+        return "not printed", command("exam", level)
     if level not in assignment.released(course):
         return "not released", command("release", level)
     try:
@@ -45,6 +47,8 @@ def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
     if ungraded or gradebook.marked_by_earlier_version(course, level):
         return command("grade", level)
     if all(result.status == Status.MISSING for result in results):
+        if course.has_exam(level):
+            return command("sheets", level)
         return command("collect", level, "DOWNLOAD.zip")
     for concern, notes in attention.groups(results).items():
         if concern in attention.PENDING.values():

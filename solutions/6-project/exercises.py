@@ -104,6 +104,7 @@ which a plain leaf never does.
 written_report = Written(
     "written-report",
     title="Your report",
+    rests_on=number_depth,
     points=3,
     prompt="""
         Report on predicting body mass, in 200 to 400 words and one small table.

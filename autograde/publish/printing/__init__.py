@@ -9,8 +9,9 @@ Python turns each paper into plain data, and the Typst files in `templates/` lay
 of a user's is ever read as Typst code.
 """
 
+from autograde.model.box_labels import box_labels
 from autograde.publish.printing.logarithms import LOGARITHMS
-from autograde.publish.printing.paper import PageSize, Paper, Question, box_labels
+from autograde.publish.printing.paper import PageSize, Paper, Question
 from autograde.publish.printing.pdfs import Printed, keys_pdf, papers_pdf
 
 __all__ = [

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from pathlib import Path
-from string import ascii_lowercase
 
 from dtlesson.variants import Entry, Variant
 
@@ -36,17 +35,3 @@ class Paper:
     size: PageSize = PageSize.A4
     formulas: bool = True  # those that its calculations need
     logarithms: bool = True  # the table, if a calculation needs it
-
-
-def box_labels(number: int, variant: Variant) -> list[str]:
-    """What stands beside each step's box in the question of this number: 2a, 2b, or just 2."""
-    count = len(variant.get("steps", []))
-    if count == 1:
-        return [str(number)]
-    return [f"{number}{_letters(place)}" for place in range(count)]
-
-
-def _letters(place: int) -> str:
-    """a to z, then aa to zz."""
-    rounds, letter = divmod(place, len(ascii_lowercase))
-    return ascii_lowercase[letter] * (rounds + 1)

@@ -3,8 +3,9 @@
 import ast
 from typing import Any
 
+from autograde.model.box_labels import box_labels
 from autograde.publish.printing.nodes import Node
-from autograde.publish.printing.paper import Question, box_labels
+from autograde.publish.printing.paper import Question
 from autograde.publish.printing.prose import Prose
 from dtlesson.origins import is_by_hand
 from dtlesson.values import unpack

@@ -35,6 +35,8 @@ def try_out(scratch: Scratch, before: Files, after: Files, backends: list[Backen
     released = assignment.released(scratch.original)
     trial = Trial(released=[level for level in levels if level in released])
     handed_in = [level for level in trial.released if scratch.submitters(level)]
+    exams = [name for name in scratch.exams if name in released]
+    handed_in += [name for name in exams if scratch.submitters(name)]
     scratch.use(before)
     marks = {level: _marks_before(scratch, level, backends) for level in handed_in}
     for level in levels:
@@ -44,6 +46,8 @@ def try_out(scratch: Scratch, before: Files, after: Files, backends: list[Backen
         else:
             trial.notes += _release_first_time(scratch, level, before, after)
     scratch.use(after)
+    for name in exams:
+        _key_exam(scratch, name)
     for level in handed_in:
         trial.moved += _moves(level, marks[level], _graded(scratch, level, backends))
     return trial
@@ -71,6 +75,14 @@ def _release_with_same_numbers(scratch: Scratch, level: str) -> None:
     for exercise in before.keys() & after.keys():
         if before[exercise] != after[exercise]:
             raise CourseError(f"{level} is released, and {exercise} would get other numbers.")
+
+
+def _key_exam(scratch: Scratch, name: str) -> None:
+    """Raises if its numbers would no longer work."""
+    try:
+        release_if_edited(scratch, name)
+    except CourseError as error:
+        raise CourseError(f"The exam {name} could not be marked any more: {error}") from error
 
 
 def _numbers(course: Course, level: str) -> dict[str, list]:

@@ -1,0 +1,1 @@
+"""From what was typed of an exam paper to its marks."""

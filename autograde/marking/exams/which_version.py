@@ -1,0 +1,60 @@
+"""Noticing a paper whose answers fit another version than the one that was typed."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from autograde.model.marks import Mark
+from dtlesson.variants import StepKey, Variant
+from dtlesson.verdicts import agrees, matching, read_step
+
+# How many times likelier an answer is from a student who saw these numbers than from one who
+# did not. A wrong answer that nothing explains counts 1.
+RIGHT_NUMBER = 100
+EXACT_MISTAKE = 20  # a known one, to the third decimal
+KNOWN_MISTAKE = 5
+RIGHT_OPTION = 4
+RIGHT_NODE = 3
+NAMES_NOT_ON_PAPER = 1 / 30
+SURE = 10  # the odds that another version needs, for each one that might have fitted by luck
+
+Places = dict[str, int]  # of one version's variants, by question
+Odds = Callable[[str, int], float]  # for a question and a variant's place
+
+
+def better_version(
+    odds: Odds, questions: Sequence[str], versions: dict[str, Places], typed: str
+) -> str | None:
+    """The version that fits far better than the typed one. If none is typed: than any other."""
+    known = cache(odds)
+    fit = {
+        version: math.prod(known(question, places[question]) for question in questions)
+        for version, places in versions.items()
+    }
+    best = max(fit, key=fit.__getitem__)
+    others = [fit[version] for version in fit if version != best]
+    rival = fit[typed] if typed in fit else max(others, default=0)
+    return best if best != typed and fit[best] >= SURE * len(others) * rival else None
+
+
+def odds_of_steps(variant: Variant, answers: Sequence[str]) -> float:
+    return math.prod(map(_odds_of_step, variant["steps"], answers))
+
+
+def odds_of_tree(mark: Mark) -> float:
+    if not mark.parts:
+        return NAMES_NOT_ON_PAPER
+    return RIGHT_NODE ** sum(part["credit"] == 1 for part in mark.parts)
+
+
+def _odds_of_step(step: StepKey, text: str) -> float:
+    value = read_step(step, text).value if text else None
+    if value is None:
+        return NAMES_NOT_ON_PAPER if text else 1
+    if agrees(value, step["value"], step["tolerance"]):
+        is_one_of_few = "options" in step or step["value"] == round(step["value"])
+        return RIGHT_OPTION if is_one_of_few else RIGHT_NUMBER
+    known = [] if "options" in step else matching(step, value)
+    if any(agrees(value, one["value"], step["tolerance"] / 4) for one in known):
+        return EXACT_MISTAKE
+    return KNOWN_MISTAKE if known else 1

@@ -1,0 +1,1 @@
+"""Taking in what people type from exam papers, in a sheet or on a page."""

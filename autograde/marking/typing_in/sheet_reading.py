@@ -1,0 +1,109 @@
+"""Reading sheets of typed papers. Each row's `ref` says whose it is, and what it showed."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograde.course import Course
+from autograde.intake import tables
+from autograde.marking.by_hand import refs
+from autograde.marking.by_hand.typed import _name as name_of
+from autograde.marking.exams.boxes import VERSION, Cells
+from autograde.marking.typing_in.checking import Checker
+from autograde.marking.typing_in.typings import Typing, stamps
+from autograde.model.errors import CourseError
+from autograde.records import roster
+from autograde.records.database import connect
+
+MARK_HEADING = re.compile(r"(?P<question>\S+) mark(?: of (?P<out_of>[\d.]+))?")
+ABOUT_THE_STUDENT = ("student", "name", "ref")
+
+
+def ref_of(exam: str, student: str, edition: str, cells: Cells) -> str:
+    shown = stamps({key: text for key, text in cells.items() if text})
+    return f"{refs.whose(student, exam)}/{edition}/{'.'.join(sorted(shown))}"
+
+
+def has_news(course: Course, exam: str, path: Path) -> bool:
+    reader = SheetReader(course, exam)
+    return any(typing.changed for typing in reader.read(path))
+
+
+@dataclass
+class SheetReader:
+    course: Course
+    exam: str
+    notes: list[str] = field(default_factory=list)
+    rows_read: list[list[str]] = field(default_factory=list)  # as `Ledger.give` takes them
+
+    def __post_init__(self) -> None:
+        self._checker = Checker(self.course, self.exam)
+        self._keys = {key.casefold(): key for key in self._checker.keys}
+        students = roster.everyone(self.course)
+        self._by_id = roster.by_any_id(students.values())
+        self._by_ref = {refs.whose(student, self.exam): student for student in students}
+        query = "SELECT sheet, ref, mark FROM dtcourse_sheet_row WHERE level = ?"
+        with connect(self.course) as db:
+            self._last = {(sheet, ref): held for sheet, ref, held in db.execute(query, [self.exam])}
+
+    def read(self, path: Path) -> list[Typing]:
+        table = tables.table(path, ["student"], [VERSION, "ref"])
+        headings = [" ".join(heading.casefold().split()) for heading in table.headings]
+        sheet = name_of(self.course, path)
+        self._check_headings(sheet, headings, table)
+        rows = {n: dict(zip(headings, row, strict=True)) for n, row in table.rows.items()}
+        typings = (self._typing(sheet, number, row) for number, row in rows.items())
+        return [typing for typing in typings if typing]
+
+    def _check_headings(self, sheet: str, headings: list[str], table: tables.Table) -> None:
+        for place, heading in enumerate(headings):
+            if heading in ABOUT_THE_STUDENT or not any(row[place] for row in table.rows.values()):
+                continue
+            if not self._key(heading):
+                self.notes.append(f"{sheet}: {heading!r} is no box of {self.exam}. It is left out.")
+            elif headings.count(heading) > 1:
+                raise CourseError(f"{sheet} has two columns headed {heading!r}. Keep one.")
+
+    def _key(self, heading: str) -> str | None:
+        mark = MARK_HEADING.fullmatch(heading)
+        return self._keys.get(f"{mark['question']} mark" if mark else heading)
+
+    def _typing(self, sheet: str, number: int, row: dict[str, str]) -> Typing | None:
+        place = f"{sheet}, row {number}"
+        cells = {}
+        for heading, text in row.items():
+            if (key := self._key(heading)) and (text := text.removeprefix("'").strip()):
+                cells[key] = self._cell(key, heading, text, place)
+        whose, edition, shown, *_ = row.get("ref", "").casefold().split("/") + ["", ""]
+        if not cells or not (student := self._student(whose, row.get("student", ""), place)):
+            return None
+        ref = f"{refs.whose(student, self.exam)}/{edition}"
+        seen = frozenset(self._last.get((sheet, ref), shown).split("."))
+        self.rows_read.append([sheet, ref, ".".join(sorted(stamps(cells))), ""])
+        return Typing(student, place, cells, seen)
+
+    def _cell(self, key: str, heading: str, text: str, place: str) -> str:
+        if not (mark := MARK_HEADING.fullmatch(heading)):
+            return self._checker.cell(key, text, place)
+        points = self._checker.entries[key.split()[0]]["points"]
+        return self._checker.mark(key, text, float(mark["out_of"] or 0) or points, place)
+
+    def _student(self, whose: str, typed: str, place: str) -> str | None:
+        """The ref still tells after a spreadsheet has dropped an ID's zeros."""
+        named = roster.find_in(self._by_id, typed)
+        made_for = self._by_ref.get(whose)
+        if named and made_for and named.id != made_for:
+            raise CourseError(
+                f"{place} was made for {made_for}, and now says {typed}. If only some columns "
+                "were sorted, undo that. If the row is right, empty its hidden ref column."
+            )
+        if named and whose and not made_for:
+            raise CourseError(f"{place} was not made for {self.exam}. Use that exam's own sheet.")
+        if whose and not made_for:
+            self.notes.append(f"{place} is left out: its student is no longer in the course.")
+        elif not (named or made_for):
+            raise CourseError(
+                f"{place}: no one student has the ID {typed!r}. Mend it, or add them with "
+                "`dtcourse roster FILE`. Nothing was saved."
+            )
+        return named.id if named else made_for

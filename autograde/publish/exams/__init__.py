@@ -1,0 +1,1 @@
+"""Exams on paper: from a list of exercises to frozen numbers, papers and keys."""

@@ -1,0 +1,114 @@
+"""What `dtcourse exam` does: make an exam, print it again, or delete it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from autograde import disk
+from autograde.course import Course
+from autograde.model.advice import command
+from autograde.model.errors import CourseError
+from autograde.publish.exams import building, pdfs
+from autograde.publish.exams import plan as plans
+from autograde.publish.exams.building import Exam
+from autograde.publish.exams.plan import Plan
+from autograde.publish.exams.questions import Finder
+from autograde.records import assignment, bank, cells, exams, reserved, roster
+from autograde.records import receipt as receipts
+from autograde.records.database import connect
+from dtlesson.variants import Kind
+
+PRACTICE_POINTS = 2  # for an exercise that is worth none in its level
+
+
+def make(
+    course: Course, name: str, sources: Sequence[str], printed: int | None, forget_marks: bool
+) -> list[str]:
+    """`printed` is as in `building.draw`. Returns what the instructor should know."""
+    assignment.released(course)  # which refuses a gradebook that was lost
+    if name not in course.exams:
+        plans.check_new_name(course, name)
+        if not sources:
+            example = command("exam", name, "2/number-entropy", "3/number-split")
+            raise CourseError(
+                f"There is no exam {name!r}. To make it, name exercises: `{example}`."
+            )
+    if printed == 0 and all(student.dropped for student in roster.everyone(course).values()):
+        raise CourseError("Personal papers need a class list. Run `dtcourse roster FILE` first.")
+    new_plan = _plan_for(course, name, sources) if sources else None
+    exam = building.draw(course, name, new_plan or plans.load(course, name), printed)
+    files = pdfs.files_of(course, exam)
+    disk.require_closed(pdfs.printed_before(course, name))
+    if new_plan:
+        plans.save(course, name, new_plan)
+    notes = building.record(course, exam, forget_marks)
+    return [*notes, *pdfs.write(course, name, files), *_caveats(exam)]
+
+
+def delete(course: Course, name: str) -> list[str]:
+    """Its numbers stay out of every draw, since students may have seen them."""
+    if name not in course.exams:
+        raise CourseError(f"There is no exam {name!r}. `dtcourse status` lists the exams.")
+    if typed := course.submitters(name):
+        raise CourseError(
+            f"Papers of {name} have been typed in ({len(typed)}), so it stays. To leave it out of "
+            f"the total, write {name} = 0 under [weights] in course.toml."
+        )
+    if name in course.settings.weights:
+        raise CourseError(f"First take {name} out of [weights] in course.toml.")
+    if name in assignment.in_gradebook(course):
+        cells.record(course, name, [], forget=True)
+        with connect(course, writing=True) as db:
+            db.execute("DELETE FROM dtcourse_sheet_row WHERE level = ?", [name])
+            its_own = "SELECT id FROM assignment WHERE name = ?"
+            db.execute(
+                f"DELETE FROM submitted_assignment WHERE assignment_id = ({its_own})", [name]
+            )
+            db.execute("DELETE FROM assignment WHERE name = ?", [name])
+    plan = exams.plan_path(course, name)
+    derived = [bank.path_of(course, name), receipts.folder(course) / f"{name}.json"]
+    reserved.retire(course, exams.reservation_of(name))
+    for path in [*pdfs.printed_before(course, name), *derived, exams.deal_path(course, name), plan]:
+        path.unlink(missing_ok=True)
+    with suppress(OSError):  # it stays if the instructor has put anything into it
+        plan.parent.rmdir()
+    return [f"Deleted {name}. No later exam, quiz or homework will have its numbers."]
+
+
+def _plan_for(course: Course, name: str, sources: Sequence[str]) -> Plan | None:
+    """None if the exam's file already has just these exercises, in whatever order."""
+    finder = Finder(course)
+    found = finder.find_all(sources)
+    has_file = exams.plan_path(course, name).exists()
+    old = plans.load(course, name) if has_file else plans.first_plan(name)
+    chosen = {finder.in_full(source): points for source, points in old.questions.items()}
+    if chosen.keys() == found.keys():
+        return None
+    if has_file and course.submitters(name):
+        raise CourseError(
+            f"Papers of {name} have been typed in, and it has other questions than these. Choose "
+            f"another name, or edit {exams.plan_path(course, name)} if you do mean to change it."
+        )
+    usual = {source: exercise.points or PRACTICE_POINTS for source, (_, exercise) in found.items()}
+    return replace(old, questions={source: chosen.get(source, usual[source]) for source in found})
+
+
+def _caveats(exam: Exam) -> Iterator[str]:
+    fixed = [name for name, fresh in exam.questions.items() if not fresh.has_own_numbers]
+    choices = [name for name in fixed if exam.questions[name].entry["kind"] == Kind.CHOICE]
+    if choices:
+        yield (
+            f"Note: no question is to spare in the pool of {', '.join(choices)}, so a student may "
+            "have met theirs in the notebook."
+        )
+    if others := [name for name in fixed if name not in choices]:
+        yield f"Note: worded as in the notebook, and alike on every paper: {', '.join(others)}."
+    for name, fresh in exam.questions.items():
+        if not fresh.has_own_numbers:
+            continue
+        entry = exam.entries[name]
+        dealt = len({exam.deal.place(letter, entry) for letter in exam.deal.letters})
+        pool = exam.deal.pools[entry["numbers_of"]] if exam.deal.is_personal else dealt
+        if pool < (exam.deal.printed or building.PERSONAL_VARIANTS):
+            yield f"Note: {name} has only {pool} sets of numbers to spare, so papers share them."

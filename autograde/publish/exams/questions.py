@@ -1,0 +1,83 @@
+"""Finding the exercises that an exam names, and refusing those that cannot be done on paper."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from autograde.course import Course
+from autograde.exercises import Exercise, Written
+from autograde.exercises.exercise import Drawn
+from autograde.exercises.level import Level, blaming, load
+from autograde.exercises.reads import noting_reads
+from autograde.model.errors import CourseError
+from autograde.publish.drawing import MOST_DRAWS
+from autograde.publish.fresh_numbers import Asked
+from autograde.publish.variants import groups_of
+
+SEED = "seed"  # numbers that hold one stand for rows that only a computer can draw
+
+
+@dataclass
+class Finder:
+    """Loads each level once."""
+
+    course: Course
+    levels: dict[str, Level] = field(default_factory=dict)
+    read: list[Path] = field(default_factory=list)  # the course's files that they are made from
+
+    def find_all(self, sources: Iterable[str]) -> dict[str, Asked]:
+        """By "LEVEL/EXERCISE", with the level's name in full."""
+        found: dict[str, Asked] = {}
+        for level, exercise in map(self._find, sources):
+            source = f"{level.name}/{exercise.id}"
+            if source in found:
+                raise CourseError(f"{source} is named twice. An exam asks each exercise once.")
+            if why := _obstacle(level, exercise, found):
+                raise CourseError(f"{source} cannot stand on this paper: {why}")
+            found[source] = (level, exercise)
+        return found
+
+    def in_full(self, source: str) -> str:
+        short, _, wanted = source.replace("\\", "/").partition("/")
+        if not wanted and "-" in short and short not in self.course.levels:
+            raise CourseError(f"Write {source!r} as LEVEL/EXERCISE, such as 2/number-entropy.")
+        return f"{self.course.level(short)}/{wanted}"
+
+    def _find(self, source: str) -> Asked:
+        name, _, wanted = self.in_full(source).partition("/")
+        if not self.course.has_lesson(name):
+            raise CourseError(f"{name} is no lesson, so it has no exercises with numbers to draw.")
+        if name not in self.levels:
+            with noting_reads(self.course.root) as read:
+                self.levels[name] = load(self.course, name, afresh=True)
+            self.read += [*read, *self.levels[name].modules]
+        level = self.levels[name]
+        if wanted not in level.exercises:
+            choices = ", ".join(level.exercises)
+            raise CourseError(
+                f"There is no exercise {source!r}. After {name}/ write one of: {choices}."
+            )
+        return level, level.exercises[wanted]
+
+
+def _obstacle(level: Level, exercise: Exercise, before: dict[str, Asked]) -> str:
+    if isinstance(exercise, Drawn) and _needs_computer(level, exercise):
+        return "it is worked on a data set, with a computer. Leave it out."
+    earlier = exercise.rests_on if isinstance(exercise, Written) else None
+    if earlier is None or earlier.id not in level.exercises:
+        return ""
+    source = f"{level.name}/{earlier.id}"
+    if _obstacle(level, level.exercises[earlier.id], {}):
+        return f"it is about {source}, which needs a computer. Leave it out."
+    return "" if source in before else f"it is about the student's {source}. Put that before it."
+
+
+def _needs_computer(level: Level, exercise: Drawn) -> bool:
+    owner = next(group.owner for group in groups_of(level) if exercise in group.members)
+    if given := owner.given_practice():
+        return SEED in given[0]
+    with blaming(f"{owner.id} cannot draw its numbers"):
+        random = Random(0)
+        drawn = (owner.draw_numbers(random) for _ in range(MOST_DRAWS))
+        return SEED in next(filter(None, drawn), {})
