@@ -149,7 +149,11 @@ def test_new_points_and_a_mended_key_reach_marked_papers(dtcourse, course):
     typed(dtcourse, course, {"002": paper(course) | {WRITTEN: "1"}})  # still out of 2
     assert [grade["score"] for grade in exported(dtcourse, course).values()][:2] == [12, 12]
     source = course.root / "solutions" / "2-application" / "exercises.py"
-    edit(source, "answer=entropy_of_counts", "answer=lambda counts: entropy_of_counts(counts) * 0.693")
+    edit(
+        source,
+        "answer=entropy_of_counts",
+        "answer=lambda counts: entropy_of_counts(counts) * 0.693",
+    )
     assert "12" in dtcourse(course, "grade", EXAM, "--dry-run").output
     assert "number-entropy 0 → 3" in dtcourse(course, "grade", EXAM).output
     edit(exams.plan_path(course, EXAM), '"3-analysis/written-weights" = 6', "")

@@ -13,7 +13,7 @@ from autograde.marking.by_hand import refs, typed
 from autograde.model import windows
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause
-from autograde.model.spreadsheets import inert
+from autograde.model.spreadsheets import inert, legal
 from autograde.records import bank, grades
 from autograde.records.hand_marks import about_answer
 from dtlesson.variants import Entry, Kind, Variant
@@ -82,7 +82,7 @@ def _workbook(exercise: str, question: Variant, marks: dict[str, Mark], edition:
     book = Workbook()
     sheet = book.worksheets[0]
     for row in [*top, *(_row(student, exercise, marks[student], edition) for student in order)]:
-        sheet.append([inert(_legal(c)) if isinstance(c, str) else c for c in row])
+        sheet.append([inert(legal(c)) if isinstance(c, str) else c for c in row])
     wrapped = styles.Alignment(wrap_text=True, vertical="top")
     for cells, width in zip(sheet.columns, WIDTHS.values(), strict=True):
         sheet.column_dimensions[cells[0].column_letter].width = width
@@ -97,7 +97,7 @@ def _row(student: str, exercise: str, mark: Mark, edition: str) -> list[Any]:
     about = about_answer(student, exercise, mark.answer)
     saved = mark.score if mark.by_hand and not mark.pending else None
     whose = refs.whose(student, exercise)
-    said = refs.digest_of_comment(_legal(mark.comment))
+    said = refs.digest_of_comment(legal(mark.comment))
     ref = refs.Ref(about, saved, whose, mark.max_score, edition, mark.score, said)
     why = mark.awaits.detail if mark.awaits else ""
     return [
@@ -110,12 +110,6 @@ def _row(student: str, exercise: str, mark: Mark, edition: str) -> list[Any]:
         mark.comment or None,
         why or None,
     ]
-
-
-def _legal(text: str) -> str:
-    """XML cannot hold control characters, and a cell holds 32,767 others."""
-    text = re.sub("[\0-\b\v-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
-    return text if len(text) < 32_000 else f"(Cut short: see the notebook.) {text[:32_000]}"
 
 
 def alike_together(answers: dict[str, str]) -> list[str]:

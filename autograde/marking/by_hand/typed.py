@@ -128,7 +128,7 @@ def kept_since_backup(course: Course, level: str) -> list[Path]:
         query = "SELECT sheet FROM dtcourse_sheet_row WHERE level = ? AND ref = ''"
         known = {sheet for (sheet,) in db.execute(query, [level])}
     kept = (course.root / "marking" / level / EARLIER).glob("[!.~]*.xlsx")
-    return sorted(path for path in kept if _name(course, path) not in known)
+    return sorted(path for path in kept if name_of(course, path) not in known)
 
 
 def keep_aside(course: Course, level: str, sheet: Path, edition: str) -> None:
@@ -137,7 +137,7 @@ def keep_aside(course: Course, level: str, sheet: Path, edition: str) -> None:
     write_whole(copy, sheet.read_bytes())
     with connect(course, writing=True) as db:
         note = "INSERT OR REPLACE INTO dtcourse_sheet_row VALUES (?, ?, '', '', '')"
-        db.execute(note, [level, _name(course, copy)])
+        db.execute(note, [level, name_of(course, copy)])
 
 
 def unread(course: Course, level: str, paths: list[Path]) -> list[Typed]:
@@ -170,7 +170,7 @@ def require_read(course: Course, level: str, paths: list[Path]) -> None:
 def _typed_in(
     course: Course, path: Path, tokens: page_rows.Tokens, read: dict[tuple[str, str], Cells]
 ) -> Iterator[Typed]:
-    sheet = _name(course, path)
+    sheet = name_of(course, path)
     rows = rows_in(path)
     tokens.require_known(path, list(filter(page_rows.is_from_page, rows.values())))
     for number, row in rows.items():
@@ -186,7 +186,7 @@ def _typed_in(
             yield Typed(sheet, number, ref, *_cells(row), read.get((sheet, ref)), marker)
 
 
-def _name(course: Course, path: Path) -> str:
+def name_of(course: Course, path: Path) -> str:
     """It stays the same when the course folder is moved."""
     path = path.resolve()
     inside = path.is_relative_to(course.root)

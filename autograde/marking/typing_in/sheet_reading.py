@@ -7,7 +7,7 @@ from pathlib import Path
 from autograde.course import Course
 from autograde.intake import tables
 from autograde.marking.by_hand import refs
-from autograde.marking.by_hand.typed import _name as name_of
+from autograde.marking.by_hand.typed import name_of
 from autograde.marking.exams.boxes import VERSION, Cells
 from autograde.marking.typing_in.checking import Checker
 from autograde.marking.typing_in.typings import Typing, stamps

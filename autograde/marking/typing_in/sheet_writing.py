@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from autograde import disk
 from autograde.course import Course, write_whole
-from autograde.marking.by_hand.sheets import _legal as legal
 from autograde.marking.by_hand.typed import score_in
 from autograde.marking.exams.boxes import (
     VERSION,
@@ -22,7 +21,7 @@ from autograde.marking.typing_in import saving, sheet_reading
 from autograde.model.advice import command
 from autograde.model.box_labels import box_labels
 from autograde.model.errors import CourseError
-from autograde.model.spreadsheets import inert
+from autograde.model.spreadsheets import inert, legal
 from autograde.records import bank, exams, roster
 from dtlesson.variants import Entry, Kind
 
