@@ -2,6 +2,7 @@
 
 from autograde.cli import (
     by_hand,
+    classes,
     collecting,
     demo,
     doctor,
@@ -18,6 +19,7 @@ from autograde.cli.group import main
 
 __all__ = [
     "by_hand",
+    "classes",
     "collecting",
     "demo",
     "doctor",

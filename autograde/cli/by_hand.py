@@ -55,11 +55,12 @@ def marks(course: Course, level: str, files: tuple[Path], keep_saved: bool, rewo
 @click.option(
     "--comment", help="Shown to the student beside the mark. Without it, any comment stays."
 )
+@click.option("--alone", is_flag=True, help="For this student only, not for their group.")
 @click.pass_obj
-def override(course: Course, **what: str) -> None:
+def override(course: Course, alone: bool, **what: str) -> None:
     """Set one MARK by hand; `auto` gives back the automatic one."""
-    from autograde.marking.by_hand import reading
+    from autograde.marking.by_hand import for_groups
 
     with course.lock():
         refresh(course, what["level"])  # the mark is out of today's points
-        say(reading.override(course, **what))
+        say(for_groups.override(course, alone=alone, **what))

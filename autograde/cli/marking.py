@@ -77,11 +77,12 @@ def _show_run(course: Course, level: str, run: "Run") -> None:
 
 
 def show_attention(course: Course, level: str) -> None:
-    from autograde.records import gradebook, roster
+    from autograde.records import excusals, gradebook, roster
     from autograde.reports import attention, status
 
     results = gradebook.results(course, level)
-    if lines := list(attention.lines(level, results, roster.everyone(course))):
+    expected = excusals.not_missing(course, level, results)
+    if lines := list(attention.lines(level, expected, roster.everyone(course))):
         say("", "Who needs attention", "", *lines, "")
     summary, step = status.after_grading(course, level, results)
     say(summary, f"Next: {step}")

@@ -4,7 +4,8 @@ from collections import defaultdict
 from enum import Enum
 
 from autograde.course import Course
-from autograde.records import id_decisions, roster
+from autograde.records import groups, id_decisions, roster
+from autograde.records.groups import Grouping
 from autograde.records.id_decisions import IdDecision
 from dtlesson.ids import plain_id
 
@@ -26,8 +27,15 @@ class Ownership(Enum):
 class Directory:
     """The IDs of a class, on one level. All are spelt as `plain_id` does."""
 
-    def __init__(self, level: str, students: list[roster.Student], decisions: list[IdDecision]):
+    def __init__(
+        self,
+        level: str,
+        students: list[roster.Student],
+        decisions: list[IdDecision],
+        grouping: Grouping | None = None,
+    ):
         self.level = level
+        self.grouping = grouping or Grouping({}, {})
         self._own = {student.id: _ids_of(student) for student in students}
         self._known = {name for names in self._own.values() for name in names}
         self._decisions = defaultdict[str, list[IdDecision]](list)
@@ -36,11 +44,13 @@ class Directory:
 
     @classmethod
     def of(cls, course: Course, level: str) -> "Directory":
-        return cls(level, list(roster.everyone(course).values()), id_decisions.load(course))
+        students = list(roster.everyone(course).values())
+        return cls(level, students, id_decisions.load(course), groups.load(course, level))
 
     def own_ids(self, student: str) -> list[str]:
-        """The course's ID for them comes first."""
-        return self._own.get(student) or [plain_id(student)]
+        """The course's ID for them comes first. Their partners' IDs are as good as their own."""
+        members = [student, *self.grouping.partners(student)]
+        return [name for one in members for name in self._own.get(one) or [plain_id(one)]]
 
     def ownership(self, student: str, name: str) -> Ownership:
         if name in self.own_ids(student):

@@ -71,6 +71,7 @@ class LevelMarker:
             flags=result.flags | paper.flags | _flags(marks),
             typed_id=seen.typed_id,
             numbers_of=paper.main,
+            marked_with=self.judge.directory.grouping.partners(result.student),
             seen_ids=sorted({n for ids in seen.claims(self.judge.drawn).values() for n in ids}),
             decidable_ids=paper.decidable,
         )

@@ -89,11 +89,12 @@ def decide_ids(
         chosen = [roster.find(course, student).id for student in named]
         chosen += [name for name, result in results.items() if everyone and _awaits_id(result)]
         _require_ids(level, [results.get(student) for student in chosen])
+        ids = {results[student].holder: results[student].decidable_ids for student in chosen}
         limits = limits_for(course, level)
         seconds = timeouts.last_chosen(course, level, limits.timeout) or limits.timeout
-        identity.decide(course, level, {s: results[s].decidable_ids for s in chosen}, accepted)
+        identity.decide(course, level, ids, accepted)
         marker = ClassMarker(course, level, replace(limits, timeout=seconds), backends)
-        return marker.run(progress, only=chosen)
+        return marker.run(progress, only=ids)
 
 
 def _awaits_id(result: Result) -> bool:
@@ -152,6 +153,8 @@ class ClassMarker:
         else:
             settled = stock_runs.is_shown(self.course, self.level, stored)
         same_version = stored.row["version"] == __version__
+        partners = self.directory.grouping.partners(result.student) if result.numbers_of else []
+        settled = settled and result.marked_with == partners
         return settled and same_version and stored.row["setup"] == self._setup(result)
 
     def _setup(self, result: Result) -> str:

@@ -1,6 +1,7 @@
 """What marking finds out, about one exercise and about one submission."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
@@ -46,6 +47,7 @@ class Mark:
     pasted: dict[str, str] = field(default_factory=dict)  # likewise, by their names in its text
     awaits: Pending | None = None
     by_hand: bool = False
+    is_own: bool = False  # given to one member of a group, in place of the group's
     comment: str = ""  # the marker's
     remedy: Remedy | None = None
     ticks: list[Tick] = field(default_factory=list)  # the rubric's lines, met and missed
@@ -120,6 +122,23 @@ class Result:
     timestamp: str | None = None  # of timestamp.txt, as "YYYY-MM-DD HH:MM:SS.ffffff" in UTC
     max_score: float = 0.0
     missing: list[str] = field(default_factory=list)  # modules whose lack may have cost marks
+    marked_with: list[str] = field(default_factory=list)  # partners, whose IDs were as good as own
+    # Only where work is shared:
+    group: str = ""
+    members: list[str] = field(default_factory=list)  # all for whom it counts, less the dropped
+    work_of: str = ""  # whose folder holds it
+
+    @property
+    def holder(self) -> str:
+        return self.work_of or self.student
+
+    @property
+    def students(self) -> list[str]:
+        return self.members or [self.student]
+
+    @property
+    def handed_in_at(self) -> datetime | None:
+        return datetime.fromisoformat(f"{self.timestamp}Z") if self.timestamp else None
 
     @property
     def score(self) -> float | None:

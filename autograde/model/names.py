@@ -54,6 +54,12 @@ class Flag(StrEnum):
         "Ask for it again.",
         TOLD_TO_STUDENT,
     )
+    OTHER_HAND_IN = (
+        "other-hand-in",
+        "Partners handed in different work",
+        "dtcourse groups {level}  # to choose another",
+        TOLD_TO_STUDENT,
+    )
     DRAFT = "draft", "A draft", "Set [drafts] in course.toml."
     CLASSMATE_ID = (
         "classmate-id",
@@ -87,6 +93,7 @@ class Flag(StrEnum):
 class Cause(StrEnum):
     """Why a mark is not final, in the order in which to settle them."""
 
+    WHICH_HAND_IN = "which-hand-in"  # partners handed in different work
     WHICH_PAPER = "which-paper"  # it rests on an ID that the instructor must accept or reject
     WHICH_VERSION = "which-version"  # of an exam: none was typed, or the answers fit another
     NOT_TYPED = "not-typed"  # nobody has typed this question in from the paper
@@ -101,4 +108,5 @@ class Cause(StrEnum):
     BAD_TEST = "bad-test"  # the instructor's test gave no score that can be used
     ANSWER_CHANGED = "answer-changed"  # since a person marked it
     RUBRIC_CHANGED = "rubric-changed"  # it has a line that the marker never decided
+    OWN_MARK = "own-mark"  # the group's answer changed since one member was given a mark for it
     TO_MARK = "to-mark"  # a person marks this exercise

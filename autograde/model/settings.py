@@ -43,16 +43,23 @@ class Late(Struct, frozen=True):
         return bool(self.most_percent and (self.flat_percent or self.percent_a_day))
 
 
+class Total(Struct, frozen=True):
+    drop_lowest: Annotated[int, Meta(ge=0)] = 0  # how many of each student's levels
+    never_drop: list[str] = []
+
+
 class Settings(Struct, frozen=True):
     """The dictionaries are by level. A date without an offset is on the course's clock."""
 
     format: Literal[1, 2] = 1
     timezone: tzinfo | None = None
     due: dict[str, datetime] = {}
+    sections: dict[str, dict[str, datetime]] = {}  # then by section
     late: Late = Late()
     extensions: dict[str, dict[str, datetime]] = {}  # then by any ID of the student's
     drafts: dict[str, DraftRule] = {}
     weights: dict[str, Quantity] = {}
+    total: Total = Total()
     limits: Limits = Limits()
     container: Container = Container()
 
@@ -68,9 +75,12 @@ WANTED = {  # by setting, or by the table that it is in
     "timezone": 'a zone such as "Europe/London"',
     "due": A_DATE,
     "late": A_QUANTITY,
+    "sections": A_DATE,
     "extensions": A_DATE,
     "drafts": '"count" or "missing"',
     "weights": A_QUANTITY,
+    "total": "a whole number from 0 up, without quotes",
+    "total.never_drop": 'a list of levels, in brackets, such as ["6-project"]',
     "limits": "a positive number, without quotes",
     "limits.readable": 'a list of folders, in brackets, such as ["/a/folder"]',
     "container": 'the name of an image, such as "python:3.12-slim"',
@@ -81,6 +91,7 @@ OTHER_WORDS = {  # what people call a setting, where spelling does not lead to i
     "due_dates": "due",
     "penalty": "late",
     "late_penalty": "late",
+    "section_due": "sections",
     "tz": "timezone",
 }
 
@@ -90,7 +101,7 @@ def parse(table: dict[str, Any]) -> Settings:
     if isinstance(stated := table.get("format"), int) and stated > FORMAT:
         raise BadSetting(f"format is {stated}, but this version reads {FORMAT}. Upgrade dtcourse.")
     settings = _read(Settings, table, ())
-    for name in ("due", "extensions"):
+    for name in ("due", "sections", "extensions"):
         if any(getattr(settings, name).values()) and not settings.timezone:
             raise BadSetting(
                 f"[{name}] has a date but there is no timezone. "
@@ -100,8 +111,10 @@ def parse(table: dict[str, Any]) -> Settings:
 
 
 def check_levels(settings: Settings, levels: list[str]) -> None:
-    for name in ("due", "extensions", "drafts", "weights"):
-        for level in sorted(getattr(settings, name).keys() - levels):
+    by_level = ("due", "sections", "extensions", "drafts", "weights")
+    named = {name: set(getattr(settings, name)) for name in by_level}
+    for name, theirs in (named | {"total": set(settings.total.never_drop)}).items():
+        for level in sorted(theirs.difference(levels)):
             advice = _advice((name, level), levels)
             raise BadSetting(f"[{name}] has {level!r}, which is not a level. {advice}")
 
@@ -149,6 +162,7 @@ def _advice(key: Key, known: Collection[str]) -> str:
     name = key[-1].lower()
     homes = dict.fromkeys(Settings.__struct_fields__, "at the top of the file")
     homes |= dict.fromkeys(Late.__struct_fields__, "under [late]")
+    homes |= dict.fromkeys(Total.__struct_fields__, "under [total]")
     homes |= dict.fromkeys(Limits.__struct_fields__, "under [limits]")
     homes |= dict.fromkeys(Container.__struct_fields__, "under [container]")
     if name in homes and name not in known:

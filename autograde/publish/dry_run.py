@@ -54,7 +54,7 @@ def _is_first(old: Result, new: Result) -> bool:
 def _row(old: Result, new: Result, causes: dict[str, str]) -> list[str]:
     if _is_first(old, new) or not (changed := changes.between(old, new)):
         return []
-    why = f"{causes[new.student]}: {changed}" if new.student in causes else changed
+    why = f"{causes[new.holder]}: {changed}" if new.holder in causes else changed
     if new.status != Status.GRADED:
         why = f"The work is now {new.status}"
     return [new.student, changes.points(old.score), changes.points(new.score), why]

@@ -21,6 +21,7 @@ COURSE_PARTS = [
     "secret.txt",
     "roster.json",
     "id-decisions.json",
+    "groups.json",
     "remedies.json",
     "nbgrader_config.py",
     "bank",

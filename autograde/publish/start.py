@@ -21,7 +21,7 @@ Contents = dict[str, bytes]  # by their paths from the course folder
 TEMPLATES = Path(__file__).resolve().parent / "templates"
 SETTINGS = "course.toml"
 CONFIG = "nbgrader_config.py"
-OF_ONE_TERM = ("due", "extensions", "drafts")  # the settings that next year does not inherit
+OF_ONE_TERM = ("due", "sections", "extensions", "drafts")  # next year does not inherit these
 COURSE_ID = re.compile(rb"""^(c\.CourseDirectory\.course_id *= *)(["']).*?\2""", re.MULTILINE)
 
 

@@ -1,5 +1,6 @@
 """When a level is due, from `course.toml` and from the dates that nbgrader keeps."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from autograde.model.settings import fault
 from autograde.model.times import local
 from autograde.records import roster
 from autograde.records.database import connect
+from autograde.records.section_dates import SectionDates
 
 EXTENSIONS = """SELECT s.student_id, s.extension FROM submitted_assignment s
 JOIN assignment a ON a.id = s.assignment_id WHERE a.name = ? AND s.extension IS NOT NULL"""
@@ -21,20 +23,34 @@ class Deadlines(Struct, frozen=True):
 
     due: datetime | None
     extended: dict[str, datetime | None]  # None for more time after a date that we do not know
+    by_section: dict[str, datetime | None] = {}  # by student, if any section has a date
+    moved: list[str] = []  # those who have the date of a section that they have left
 
-    def of(self, student: str) -> datetime | None:
-        return self.extended.get(student, self.due)
+    def of(self, students: Collection[str]) -> datetime | None:
+        """A group has the latest date of any member. None if that is not known."""
+        dates = [self.extended.get(s, self.by_section.get(s, self.due)) for s in students]
+        return None if None in dates else max(filter(None, dates))
+
+
+def stated(course: Course, level: str) -> datetime | None:
+    """One of the level's dates in course.toml."""
+    of_sections = course.settings.sections.get(level, {}).values()
+    return course.settings.due.get(level) or next(iter(of_sections), None)
 
 
 def load(course: Course, level: str) -> Deadlines:
     their_due, more_time = _in_gradebook(course, level)
     due = _agreed(course, f"due.{level}", course.settings.due.get(level), their_due)
     extended: dict[str, datetime | None] = dict(_extensions(course, level))
+    dates = SectionDates(course, level, due)
+    by_section = {student.id: dates.of(student) for student in dates.students}
     for student, length in more_time.items():
-        theirs = due.astimezone(UTC) + length if due else None
+        own = by_section.get(student, due)
+        theirs = own.astimezone(UTC) + length if own else None
         setting = f"extensions.{level} for {student}"
         extended[student] = _agreed(course, setting, extended.get(student), theirs)
-    return Deadlines(due, extended)
+    moved = [s.id for s in dates.students if dates.is_from_former_section(s)]
+    return Deadlines(due, extended, by_section, [s for s in moved if s not in extended])
 
 
 def _in_gradebook(course: Course, level: str) -> tuple[datetime | None, dict[str, timedelta]]:

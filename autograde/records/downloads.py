@@ -18,6 +18,7 @@ class Receipt(Struct, frozen=True):
     digest: str = ""  # of the files
     timestamp: str = ""  # what went into timestamp.txt
     draft: bool = False  # Moodle says that it was never submitted
+    group: str = ""  # the Moodle group that uploaded it, as `groups.moodle_name` spells it
 
 
 class Content(StrEnum):

@@ -13,12 +13,13 @@ from autograde.course import Course
 from autograde.model.marks import Mark, Result, unmarked
 from autograde.model.names import Cause, Flag, Status
 from autograde.model.rubric import middle
-from autograde.records import downloads, hand_marks, remedies, roster
+from autograde.records import downloads, groups, hand_marks, remedies, roster
 from autograde.records.assignment import Item, items
 from autograde.records.database import connect
 from autograde.records.hand_marks import HandMark
 from autograde.records.key import key_digest
 from autograde.records.rubrics import Rubrics
+from autograde.records.sharing import Folder, Sharing
 from autograde.records.submissions import Submission, submissions
 
 IN_LEVEL = """JOIN submitted_notebook sn ON sn.id = row.notebook_id
@@ -125,7 +126,22 @@ def as_last_graded(course: Course, level: str) -> list[Result]:
     return _results(course, level, GradedWork)
 
 
+def hand_ins(course: Course, level: str) -> list[Result]:
+    """As `results`, but a group has one, under the student whose folder holds its work."""
+    return remedies.applied(course, level, sharing(course, level).hand_ins(_enrolled(course)))
+
+
 def _results(course: Course, level: str, view: type["Work"]) -> list[Result]:
+    found = sharing(course, level, view).results(_enrolled(course))
+    return remedies.applied(course, level, found)
+
+
+def _enrolled(course: Course) -> dict[str, roster.Student]:
+    return {s.id: s for s in roster.everyone(course).values() if not s.dropped}
+
+
+def sharing(course: Course, level: str, view: type["Work"] | None = None) -> Sharing:
+    """Each student's own folder. One who has dropped may hold the work of their group."""
     exercises = items(course, level)
     key = key_digest(course, level)
     download = downloads.load(course, level)
@@ -136,17 +152,19 @@ def _results(course: Course, level: str, view: type["Work"]) -> list[Result]:
     total = sum(item.points for item in exercises.values())
     rubrics = Rubrics(course, level, exercises)
     is_exam = course.has_exam(level)
-    found = []
-    for student in (s.id for s in roster.everyone(course).values() if not s.dropped):
-        work = view(student, handed_in.get(student), before.get(student))
-        result = work.result(key)
+    grouping = groups.load(course, level, download)
+    folders = {}
+    for student in roster.everyone(course):
+        work = (view or Work)(student, handed_in.get(student), before.get(student))
+        result = found = work.among(grouping.partners(student), key)
         if student in by_hand and result.status != Status.UNGRADED:
             result = _with_entries(result, work, rubrics, by_hand[student])
         flags = result.flags | _flags_of(download, result)
         if is_exam and result.status == Status.MISSING and student not in handed_in:
             flags[Flag.NOT_TYPED] = ""
-        found.append(replace(result, flags=flags, max_score=total))
-    return remedies.applied(course, level, found)
+        digest = work.stored.row["digest"] if work.stored else ""
+        folders[student] = Folder(found, replace(result, flags=flags, max_score=total), digest)
+    return Sharing(course, level, download, grouping, folders)
 
 
 @dataclass(frozen=True)
@@ -163,6 +181,12 @@ class Work:
         if self.stored and self.stored.is_current(self.submission, key):
             return self.stored.result
         return Result(self.student, Status.UNGRADED)
+
+    def among(self, partners: list[str], key: str) -> Result:
+        """Other partners bring other numbers, so the work must be marked again."""
+        result = self.result(key)
+        is_regrouped = result.numbers_of and result.marked_with != partners
+        return Result(self.student, Status.UNGRADED) if is_regrouped else result
 
     def automatic(self, exercise: str) -> Mark | None:
         return self.stored.result.marks.get(exercise) if self.stored else None
@@ -187,6 +211,9 @@ class GradedWork(Work):
 
     def result(self, key: str) -> Result:
         return self.stored.result if self.stored else Result(self.student, Status.MISSING)
+
+    def among(self, partners: list[str], key: str) -> Result:
+        return self.result(key)
 
     def subjects(self, exercise: str) -> list[str]:
         if self.stored is None:

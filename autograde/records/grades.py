@@ -8,8 +8,8 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause, Flag, Status
-from autograde.model.settings import DraftRule
-from autograde.records import assignment, columns, gradebook, policy, roster
+from autograde.model.settings import DraftRule, Total
+from autograde.records import assignment, columns, dropping, excusals, gradebook, policy, roster
 from autograde.records.policy import Lateness
 from autograde.records.roster import Student
 
@@ -41,6 +41,9 @@ class Grade(Struct, frozen=True):
     lateness: Lateness = Lateness()
     undecided_draft: bool = False
     excused_from: list[str] = []  # the levels that a total leaves out
+    dropped: list[str] = []  # those that it leaves out as the lowest
+    group: str = ""
+    members: list[Student] = []
 
     @property
     def max_score(self) -> float:
@@ -63,7 +66,15 @@ class Grade(Struct, frozen=True):
 
 def marked(course: Course, level: str) -> list[Result]:
     """The results, provided that `grade` has seen all that was handed in."""
-    results = gradebook.results(course, level)
+    return _all_graded(level, gradebook.results(course, level))
+
+
+def to_mark(course: Course, level: str) -> list[Result]:
+    """As `marked`, with a group's work once. Marks by hand are given under these students."""
+    return _all_graded(level, gradebook.hand_ins(course, level))
+
+
+def _all_graded(level: str, results: list[Result]) -> list[Result]:
     if waiting := sum(result.status == Status.UNGRADED for result in results):
         raise CourseError(f"{waiting} submissions are not graded. Run `{command('grade', level)}`.")
     return results
@@ -77,12 +88,18 @@ def of(
     maxima = assignment.maxima(course, level)
     judge = policy.lateness(course, level)
     column = columns.excusing(course, level, named)
+    excused = excusals.load(course, level)
     grades = []
     for result in results:
         grade = _earned(students[result.student], result, maxima, judge(result))
+        if result.group:
+            grade = replace(
+                grade, group=result.group, members=[students[s] for s in result.members]
+            )
         if Flag.DRAFT in result.flags:
             grade = _as_draft(grade, course.settings.drafts.get(level))
-        grades.append(_excused(grade) if column.excuses(grade.student) else grade)
+        is_excused = result.student in excused or column.excuses(grade.student)
+        grades.append(_excused(grade) if is_excused else grade)
     return _with_zeros(course, level, column, grades) if zeros else grades
 
 
@@ -105,7 +122,7 @@ def totals(
     by_level = [of(course, level, results[level], zeros) for level in weights]
     column = columns.excusing(course, TOTAL, named)
     rows = (dict(zip(weights, row, strict=True)) for row in zip(*by_level, strict=True))
-    grades = (_total(row, weights) for row in rows)
+    grades = (_total(row, weights, course.settings.total) for row in rows)
     return [_excused(grade) if column.excuses(grade.student) else grade for grade in grades]
 
 
@@ -163,8 +180,8 @@ def _check_excusals(course: Course, level: str, students: list[Student]) -> None
             )
 
 
-def _total(grades: dict[str, Grade], weights: dict[str, float]) -> Grade:
-    """A level from which the student is excused is left out, and the others are scaled up."""
+def _total(grades: dict[str, Grade], weights: dict[str, float], rule: Total) -> Grade:
+    """A level that is excused or dropped is left out, and the others are scaled up."""
     student = next(iter(grades.values())).student
     parts = {level: _weighted(grade, weights[level]) for level, grade in grades.items()}
     owed = {level: grade for level, grade in grades.items() if grade.status != Status.EXCUSED}
@@ -181,9 +198,12 @@ def _total(grades: dict[str, Grade], weights: dict[str, float]) -> Grade:
         return replace(total, status=unknown[0].status)
     if not owed:
         return total
-    scale = sum(weights.values()) / sum(weights[level] for level in owed)
-    score = scale * sum(parts[level].score or 0 for level in owed)
-    return replace(total, status=Status.GRADED, score=round(score, 6))
+    scores = {level: parts[level].score or 0 for level in owed}
+    dropped = dropping.lowest(rule, scores, weights)
+    kept = [level for level in owed if level not in dropped]
+    scale = sum(weights.values()) / sum(weights[level] for level in kept)
+    score = scale * sum(scores[level] for level in kept)
+    return replace(total, status=Status.GRADED, score=round(score, 6), dropped=dropped)
 
 
 def _weighted(grade: Grade, weight: float) -> Part:

@@ -55,7 +55,7 @@ def wanted(course: Course, level: str, results: list[Result]) -> dict[str, Page]
         names = [level, *notebooks, *(_notebooks_in(submitted) if SECRET in receipts else [])]
         folder = course.folder("feedback", result.student, level)
         files = [folder / f"{name}.html" for name in dict.fromkeys(names)]
-        reply = download.replies.get(result.student)
+        reply = [download.replies.get(student) for student in (result.holder, *result.students)]
         digest = _digest([shared, _without_markers(result), _shown_of(grade), receipts, reply])
         pages[result.student] = Page(result, grade, files, receipts, digest)
     return pages
@@ -128,7 +128,8 @@ def _without_markers(result: Result) -> Result:
 
 
 def _shown_of(grade: Grade) -> list[object]:
-    return [grade.student.name, grade.status, grade.score, grade.lateness.note, grade.pending]
+    names = [student.name for student in grade.members or [grade.student]]
+    return [*names, grade.status, grade.score, grade.lateness.note, grade.pending]
 
 
 def _digest(inputs: list[object]) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,6 +15,11 @@ from autograde.records import stored
 from dtlesson.ids import plain_id
 
 
+class Stay(Struct, frozen=True):
+    section: str
+    until: datetime  # when a class list first said otherwise
+
+
 class Student(Struct, frozen=True):
     id: str
     name: str = ""
@@ -22,6 +28,7 @@ class Student(Struct, frozen=True):
     columns: dict[str, str] = {}  # what the LMS wants back on import
     dropped: bool = False
     excused: list[str] = []  # the LMS's columns in which it says so
+    former_sections: list[Stay] = []  # the oldest first
 
     @property
     def section(self) -> str:

@@ -7,13 +7,15 @@ its name stands in their cell between two such separators.
 
 import re
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from functools import cache
 
 from autograde.course import Course
 from autograde.model import windows
 from autograde.model.errors import CourseError
+from autograde.model.wording import some
 from autograde.records import roster
-from autograde.records.roster import Student
+from autograde.records.roster import Stay, Student
 
 SEPARATOR = re.compile(r"\s*[,;|]\s*(?:and )?| and ")
 MOST_LISTED = 20
@@ -45,8 +47,24 @@ def choices(students: Iterable[Student]) -> str:
     cells = sorted({student.section for student in students} - {""})
     if not cells:
         return "The roster has no sections: give `dtcourse roster` a list with a column Section."
-    more = f" and {len(cells) - MOST_LISTED} more" if len(cells) > MOST_LISTED else ""
-    return f"The roster has: {', '.join(map(repr, cells[:MOST_LISTED]))}{more}."
+    return f"The roster has: {some(list(map(repr, cells)), MOST_LISTED)}."
+
+
+def stays(old: Student, section: str) -> list[Stay]:
+    """Their former sections, once a class list has put them in this one."""
+    if not old.section or set(parts(old.section)) == set(parts(section)):
+        return old.former_sections
+    return [*old.former_sections, Stay(old.section, datetime.now(UTC).replace(microsecond=0))]
+
+
+def moves(before: dict[str, Student], after: dict[str, Student]) -> list[str]:
+    """A line about those who have changed section, if any have."""
+    moved = [
+        f"{student.id} ({before[student.id].section} → {student.section or 'none'})"
+        for student in after.values()
+        if student.id in before and student.former_sections != before[student.id].former_sections
+    ]
+    return [f"Changed section: {some(moved)}."] if moved else []
 
 
 def in_file_name(section: str) -> str:

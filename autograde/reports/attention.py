@@ -23,6 +23,8 @@ class Concern(Struct, frozen=True):
 BY_A_MARKER = "dtcourse sheets {level}"
 ON_A_PAGE = f"dtcourse review {{level}}  # or {BY_A_MARKER}"
 SETTLED_BY = {
+    Cause.WHICH_HAND_IN: "dtcourse groups {level}  # which lists the hand-ins to choose from",
+    Cause.OWN_MARK: "dtcourse groups {level}  # which lists those marks; then override --alone",
     Cause.WHICH_PAPER: "dtcourse accept {level} {students}  # or reject",
     Cause.WHICH_VERSION: f"{BY_A_MARKER}  # mend the version, or confirm it with a !, as in A!",
     Cause.NOT_TYPED: f"{BY_A_MARKER}  # type it in, or - if they left it blank",

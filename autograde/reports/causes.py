@@ -13,6 +13,14 @@ WORDS = {  # for staff, then for the student
         "the rubric has a new or reworded line",
         "The rubric changed after this was marked, so a person will look at it again.",
     ),
+    Cause.WHICH_HAND_IN: (
+        "partners handed in different work",
+        "Your group handed in different versions. Your instructor will decide which counts.",
+    ),
+    Cause.OWN_MARK: (
+        "the group's answer changed after one member was given their own mark",
+        "Your group's answer changed after it was marked, so a person will look at it again.",
+    ),
     Cause.WHICH_PAPER: (
         "the typed ID must be accepted or rejected",
         "Your numbers depend on the ID that you typed, which your instructor has yet to confirm.",

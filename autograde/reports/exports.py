@@ -105,6 +105,11 @@ def _remarks(given: list[Grade]) -> Iterator[str]:
         yield f"Late, but with no time for your policy to go by: {', '.join(unsure)}."
     if unjudged := sum(grade.lateness.unjudged for grade in graded):
         yield f"Taken as on time, for lack of a due date or a time of hand-in: {unjudged} students."
+    if moved := [grade for grade in graded if grade.lateness.by_former_section]:
+        yield f"Judged by the later date of a section that they have left: {named(moved)}."
+    if dropped := Counter(level for g in graded if not g.pending for level in g.dropped):
+        counts = ", ".join(f"{level} for {count}" for level, count in sorted(dropped.items()))
+        yield f"Dropped as a student's lowest: {counts}. The CSV says for whom."
     if scaled := [grade for grade in graded if grade.excused_from]:
         yield f"Excused from a level, so the others are scaled up: {named(scaled)}."
 

@@ -51,13 +51,21 @@ def _json_entry(grade: Grade) -> dict[str, Any]:
         "pending": grade.pending,
         "exercises": {name: asdict(part) for name, part in grade.parts.items()},
     }
+    if grade.dropped:
+        entry["dropped"] = grade.dropped
+    if grade.group:
+        entry["group"] = grade.group
     if grade.excused_from:
         entry["excused"] = grade.excused_from
     return entry
 
 
 def _csv(grades: list[Grade], parts: list[str]) -> str:
-    return as_csv([[*CSV_HEADINGS, *parts], *map(_csv_row, grades)])
+    rows = [[*CSV_HEADINGS, *parts], *map(_csv_row, grades)]
+    if any(grade.dropped for grade in grades):
+        dropped = ["" if grade.pending else " ".join(grade.dropped) for grade in grades]
+        rows = [[*row, cell] for row, cell in zip(rows, ["dropped", *dropped], strict=True)]
+    return as_csv(rows)
 
 
 def _csv_row(grade: Grade) -> list[Any]:

@@ -54,8 +54,9 @@ def _subject(course: Course, level: str, typed: str) -> Subject:
     if student is None:
         notes = [f"{typed!r} is not on the roster. These are the numbers for that very ID."]
         return Subject(typed, words, {}, notes)
-    submission = submissions(course, level).get(student.id)
-    stored = gradebook.stored(course, level).get(student.id)
+    holder = gradebook.sharing(course, level).results([student.id])[0].holder
+    submission = submissions(course, level).get(holder)
+    stored = gradebook.stored(course, level).get(holder)
     if submission and stored and stored.is_of(submission) and stored.result.numbers_of:
         result = stored.result
         variants = {n: m.variant for n, m in result.marks.items() if m.variant is not None}

@@ -12,8 +12,9 @@ from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
 from autograde.records import assignment, bank, grades, roster, sections
 from autograde.records.grades import Grade
-from autograde.reports import agreement, similarity
+from autograde.reports import agreement, same_words, similarity
 from autograde.reports.causes import for_staff
+from autograde.reports.letters import questions_of
 from autograde.reports.rendering import render
 from dtlesson.explanations import explain
 from dtlesson.variants import Entry
@@ -84,8 +85,11 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
     students = roster.everyone(course)
     shares = _shares(graded)
     # Work that does not count, such as an excused student's, may still have been copied.
-    comparable = [result for result in results if result.status == Status.GRADED]
+    comparable = _once_each([result for result in results if result.status == Status.GRADED])
     findings = similarity.findings(comparable, entries, roster.by_any_id(students.values()))
+    findings += same_words.findings(comparable, questions_of(course, level))
+    concerned = {s for result in results if result.student in shown for s in result.students}
+    hand_ins = _once_each(graded)
     page = render(
         "report.html",
         title=(released["title"] if released else level) + within,
@@ -93,6 +97,7 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
         students=students,
         results={result.student: result for result in results},
         graded=graded,
+        hand_ins=hand_ins,
         grades=given,
         groups=_groups(given, graded, shares),
         waiting=sum(grade.pending for grade in given.values()),
@@ -101,13 +106,20 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
         bands=Counter(map(_band, shares.values())),
         pending=_pending(graded),
         details=_details,
-        agreement=agreement.of(course, level, graded, entries),
-        exercises=[_exercise(name, graded) for name in assignment.maxima(course, level)],
+        agreement=agreement.of(course, level, hand_ins, entries),
+        exercises=[_exercise(name, hand_ins) for name in assignment.maxima(course, level)],
         mistakes=_mistakes(graded, entries),
-        findings=[finding for finding in findings if shown.intersection(finding.students)],
+        findings=[finding for finding in findings if concerned.intersection(finding.students)],
         Likeness=similarity.Likeness,
     )
     write_whole(out, page)
+
+
+def _once_each(results: list[Result]) -> list[Result]:
+    """A group's work is one piece of evidence. The member who handed it in stands for it."""
+    in_order = sorted(results, key=lambda result: result.student == result.holder)
+    by_holder = {result.holder: result for result in in_order}
+    return sorted(by_holder.values(), key=lambda result: result.student)
 
 
 def _groups(given: dict[str, Grade], graded: list[Result], shares: dict[str, float]) -> Groups:

@@ -7,11 +7,12 @@ from pathlib import Path
 from autograde.course import Course, write_whole
 from autograde.model.lms import Lms
 from autograde.publish.archive import zipped
-from autograde.records import downloads
+from autograde.records import downloads, groups, roster
 from autograde.records.roster import Student
 from autograde.records.submissions import RECEIPTS
 from autograde.reports.letters import Letter
 from autograde.reports.notices import notice
+from autograde.reports.replies import Replies
 
 TAKE_A_ZIP = (Lms.CANVAS, Lms.MOODLE, Lms.BRIGHTSPACE)
 
@@ -26,25 +27,28 @@ class Pack:
 def pack(course: Course, level: str, letters: list[Letter]) -> Pack | None:
     """Replaces any earlier zip. None if the level did not come from an LMS that takes one."""
     download = downloads.load(course, level)
-    files = {one.page.result.student: _file(course, level, download, one) for one in letters}
+    replies = Replies(download, groups.load(course, level, download), roster.everyone(course))
+    files = {
+        one.page.result.student: _file(course, level, download, one, replies.to(one.page))
+        for one in letters
+    }
     paths = {lms: course.folder("feedback", f"{level}-for-{lms}.zip") for lms in TAKE_A_ZIP}
     for path in paths.values():
         path.unlink(missing_ok=True)
     if download.lms not in TAKE_A_ZIP or not any(files.values()):
         return None
     lms = Lms(download.lms)
-    write_whole(paths[lms], zipped(filter(None, files.values())))
+    write_whole(paths[lms], zipped(dict(filter(None, files.values())).items()))  # a group's once
     left_out = [student for student, file in files.items() if not file]
     return Pack(paths[lms], lms, left_out)
 
 
 def _file(
-    course: Course, level: str, download: downloads.Download, letter: Letter
+    course: Course, level: str, download: downloads.Download, letter: Letter, reply: str | None
 ) -> tuple[str, bytes] | None:
     """The name and content of one student's file. None if there is no upload to reply to."""
     student = letter.page.grade.student
-    reply = download.replies.get(student.id)
-    if download.lms != Lms.CANVAS:
+    if download.lms != Lms.CANVAS or reply is None:
         return (f"{reply}{level}-feedback.html", letter.html) if reply else None
     reply = reply or _canvas_name(course, level, download, student)
     return (reply, _of_same_kind(reply, level, letter)) if reply else None

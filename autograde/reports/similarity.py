@@ -35,6 +35,7 @@ class Likeness(StrEnum):
 
     NUMBERS = "numbers"
     CODE = Kind.CODE.value
+    WORDS = "words"
     DTLIB = "dtlib"
     CLASSMATE_ID = Flag.CLASSMATE_ID.value
     UNKNOWN_ID = Flag.UNKNOWN_ID.value

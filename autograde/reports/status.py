@@ -9,7 +9,7 @@ from autograde.model.lms import Lms
 from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.publish import freshness
-from autograde.records import assignment, downloads, gradebook, pages
+from autograde.records import assignment, downloads, excusals, gradebook, pages
 from autograde.reports import attention
 
 
@@ -36,9 +36,12 @@ def after_grading(course: Course, level: str, results: list[Result]) -> tuple[st
 
 def _status(course: Course, level: str, results: list[Result]) -> tuple[str, str]:
     download = downloads.load(course, level)
-    counts = Counter[str](result.status for result in results)
+    counts = Counter[str](result.status for result in excusals.not_missing(course, level, results))
     counts.update(pending=sum(r.pending for r in results), unplaced=len(download.unplaced))
     summary = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()) if count)
+    if in_groups := [result for result in results if result.group]:
+        hand_ins = len({result.holder for result in in_groups})
+        summary += f" ({len(in_groups)} in groups, with {hand_ins} hand-in{'s' * (hand_ins > 1)})"
     return summary or "released", _next(course, level, results, download.lms or "csv")
 
 

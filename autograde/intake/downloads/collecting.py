@@ -8,9 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from autograde.course import Course
-from autograde.intake.downloads import archives, attempts, owners, senders, summary
+from autograde.intake.downloads import archives, attempts, group_uploads, owners, senders, summary
 from autograde.intake.downloads.contents import FOREIGN, Finding
 from autograde.intake.downloads.filing import Filing
+from autograde.intake.downloads.group_uploads import Worksheet
 from autograde.intake.downloads.owners import Owners
 from autograde.intake.downloads.senders import Upload
 from autograde.intake.rosters import enrolling
@@ -18,12 +19,11 @@ from autograde.model import windows
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.lms import Lms
-from autograde.records import downloads, moves, roster, stored
+from autograde.records import downloads, groups, moves, roster, stored
 from autograde.records.downloads import Attempt, Collect, Content, Receipt, Source, Unplaced
 from autograde.records.roster import Student
 
 INDEX = "index.html"  # Brightspace's list of the download's files
-Worksheet = dict[str, dict[str, str]]  # Moodle's rows, by student
 
 
 @dataclass
@@ -78,13 +78,16 @@ def _sort(
     found = _earlier_attempt(filing, path) or found
     lms = _commonest_lms(found)
     rows = _worksheet(worksheet, students, found) if lms == Lms.MOODLE else {}
+    found = group_uploads.marked_as_groups(found, rows)
     assigned = _assigned(course, found, assign, students)
     collects = [collect for download in everywhere.values() for collect in download.collects]
     whose = _owners(course, found, students, rows)
+    whose |= group_uploads.in_moodle(found, rows, filing.collects)
+    whose |= group_uploads.in_canvas(found, students, groups.decided(course, filing.level).listing)
     whose |= _remembered(filing, found, files, collects)
     whose |= _as_assigned(found, assigned)
     for student, sent in _by_student(found, whose, sorting).items():
-        timed = [_timed(upload, rows.get(student, {})) for upload in sent]
+        timed = [_timed(upload, group_uploads.row_of(upload, student, rows)) for upload in sent]
         for uploads in attempts.split(timed):
             _stage(filing, student, uploads, sorting)
     new = Collect(
@@ -151,7 +154,10 @@ def _worksheet(path: Path | None, students: list[Student], found: list[Upload]) 
     known = {student.id: student for student in students}
     people = enrolling.read(path, known)[0] if path else known
     rows = {s.id: s.columns for s in people.values() if s.id in known and "identifier" in s.columns}
-    if {upload.sender for upload in found}.isdisjoint(map(_participant, rows.values())):
+    rows = group_uploads.with_groups(rows, path) if path else rows
+    senders = {upload.sender for upload in found}
+    by_groups = any(upload.receipt.group for upload in group_uploads.marked_as_groups(found, rows))
+    if not by_groups and senders.isdisjoint(map(_participant, rows.values())):
         cause = f"{path} lists nobody in this zip. It" if path else "This Moodle zip"
         raise CourseError(
             f"{cause} needs --worksheet FILE: the grading worksheet of the same assignment, "
@@ -217,7 +223,8 @@ def _timed(upload: Upload, row: dict[str, str]) -> Upload:
         return upload
     status = row.get("status", "").lower().split()
     time = senders.iso_time(row.get("lastmodifiedsubmission", ""))
-    return replace(upload, receipt=Receipt(time, late="late" in status, draft="draft" in status))
+    receipt = Receipt(time, "late" in status, draft="draft" in status, group=upload.receipt.group)
+    return replace(upload, receipt=receipt)
 
 
 def _stage(filing: Filing, student: str, uploads: list[Upload], sorting: Sorting) -> None:

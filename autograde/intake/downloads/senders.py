@@ -32,7 +32,21 @@ def uploads(entries: list[Entry], level: str, students: list[Student]) -> tuple[
     found = [_upload(entry, entry.name.removeprefix(wrapper), level) for entry in entries]
     title = _title([upload.sender for upload in found if upload.lms == Lms.BLACKBOARD], known)
     found = [replace(upload, sender=upload.sender.removeprefix(title)) for upload in found]
+    found = [_with_numbered_group(upload, known) for upload in found]
     return found, title.removesuffix("_")
+
+
+def _with_numbered_group(upload: Upload, known: roster.Index) -> Upload:
+    """In Canvas's `pair_3_4821_90311_hw.ipynb`, the 3 belongs to the name of the group."""
+    numbered = re.fullmatch(r"(?s)(\d+)_(.+)", upload.file) if upload.lms == Lms.CANVAS else None
+    sender = str(upload.receipt.serial)
+    if not (numbered and len(upload.sender) <= 3 and roster.lookup(known, sender)):
+        return upload
+    if any(roster.names_agree(s.name, upload.name) for s in roster.lookup(known, upload.sender)):
+        return upload
+    receipt = replace(upload.receipt, serial=int(numbered[1]))
+    name = f"{upload.name}_{upload.sender}"
+    return replace(upload, sender=sender, file=numbered[2], name=name, receipt=receipt)
 
 
 def _wrapper(entries: list[Entry], known: roster.Index) -> str:

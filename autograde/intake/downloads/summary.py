@@ -5,8 +5,10 @@ from pathlib import Path
 from autograde.course import Course
 from autograde.intake.downloads import history
 from autograde.intake.downloads.filing import Change
+from autograde.intake.file_names import prefix_of
 from autograde.model.advice import command
-from autograde.records import downloads, roster
+from autograde.model.wording import some
+from autograde.records import downloads, groups, hand_in_times, roster
 from autograde.records.downloads import Collect, Content, Download
 
 MOST_NAMED = 8
@@ -32,6 +34,8 @@ def of_collect(
     if change.download.passed_over:
         earlier = downloads.folder(course, level, "earlier")
         lines.append(f"Attempts that are not marked are in {earlier}.")
+    lines += _about_groups(course, level, change.download)
+    lines += _about_times(course, level, change)
     return [*lines, *_dropped(course, level), *unplaced(change.download.unplaced)]
 
 
@@ -74,9 +78,36 @@ def filed_elsewhere(new: Collect, others: dict[str, Download]) -> list[str]:
 
 
 def _head(course: Course, level: str) -> str:
-    handed_in = set(course.submitters(level))
+    grouping = groups.load(course, level)
+    handed_in = {s for one in course.submitters(level) for s in grouping.counts_for(one).members}
     absent = sum(not s.dropped and s.id not in handed_in for s in roster.load(course))
     return f"{level}: {len(handed_in)} students have handed in, {absent} have not."
+
+
+def _about_groups(course: Course, level: str, download: Download) -> list[str]:
+    grouping = groups.load(course, level, download)
+    if overruled := groups.overruled(grouping, download):
+        return [f"Your file of groups overrules Moodle's: {', '.join(overruled)}."]
+    students = roster.everyone(course)
+    prefixes = {s: prefix_of(reply) for s, reply in download.replies.items() if s in students}
+    named = {s: prefix.name for s, prefix in prefixes.items() if prefix and prefix.serial}
+    strange = [s for s, name in named.items() if not roster.names_agree(name, students[s].name)]
+    if grouping.by_student or len(strange) <= len(named) / 2:
+        return []
+    return [
+        "These files seem to be named after groups, and Canvas does not say who is in them. "
+        f"Export the group set, and run `{command('groups', level, 'FILE')}`."
+    ]
+
+
+def _about_times(course: Course, level: str, change: Change) -> list[str]:
+    if not hand_in_times.given(course, level):
+        return []
+    download = change.download
+    times = hand_in_times.load(course, level, download, groups.load(course, level, download))
+    undated = [s for s, receipt in download.receipts.items() if not receipt.time and s not in times]
+    again = command("times", level, "FILE")
+    return [f"This work has no time: {some(undated)}. Run `{again}` again."] if undated else []
 
 
 def _remarks(student: str, change: Change) -> list[str]:

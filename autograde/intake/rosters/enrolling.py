@@ -13,7 +13,7 @@ from autograde.intake.rosters.matching import EMAILS, IDS, KEYS
 from autograde.intake.tables import Table
 from autograde.model.errors import CourseError
 from autograde.model.lms import Lms, parse_heading
-from autograde.records import downloads, roster
+from autograde.records import downloads, roster, sections
 from autograde.records.roster import Student, folded
 from dtlesson.ids import plain_id
 
@@ -46,7 +46,8 @@ def enrol(course: Course, path: Path, drop_others: bool = False) -> str:
     others = f" {len(absent)} not in the file were {fate}." if absent else ""
     head = f"Roster: {len(listed)} students, {len(new)} of them new.{others}"
     doubles = _doubles(list(listed.values()), new, absent)
-    return "\n".join([head, *_use_of(table.headings), *doubles])
+    moves = sections.moves(before, listed)
+    return "\n".join([head, *_use_of(table.headings), *doubles, *moves])
 
 
 def _newcomers(course: Course, students: dict[str, Student]) -> dict[str, Student]:
@@ -147,8 +148,8 @@ def _is_linked(new: Student, named: dict[str, Student]) -> bool:
 
 def _student(row: dict[str, str], where: str) -> Student | None:
     """None for the rows that an LMS or a spreadsheet adds to the students'."""
-    ids = _ids(row, where)
-    name = _name(row)
+    ids = ids_in(row, where, IDS)
+    name = name_in(row)
     own = _first(ids, IDS) or row.get("identifier", "")
     if _is_extra(own, name):
         return None
@@ -171,7 +172,7 @@ def _sections(row: dict[str, str]) -> dict[str, str]:
     return {keys[0]: _first(row, keys) for keys in kinds if row.keys() & keys}
 
 
-def _name(row: dict[str, str]) -> str:
+def name_in(row: dict[str, str]) -> str:
     first = _first(row, FIRST_NAMES)
     last = _first(row, LAST_NAMES)
     name = f"{first} {last}" if first and last else _first(row, NAMES)
@@ -184,8 +185,8 @@ def _is_extra(own: str, name: str) -> bool:
     return is_sum or is_empty or folded(name) in NOT_STUDENTS or "_previewuser" in own
 
 
-def _ids(row: dict[str, str], where: str) -> dict[str, str]:
-    cells = {key: re.sub(PADDING, r"\1", row[key]) for key in IDS if key in row}
+def ids_in(row: dict[str, str], where: str, keys: list[str]) -> dict[str, str]:
+    cells = {key: re.sub(PADDING, r"\1", row[key]) for key in keys if key in row}
     for key, cell in cells.items():
         if ROUNDED.fullmatch(cell):
             raise CourseError(
@@ -200,7 +201,7 @@ def _updated(old: Student, new: Student, points: dict[str, str]) -> Student:
     """The file settles the excusals in the columns that it has, and no others."""
     renamed = columns.successors(dict.fromkeys(old.excused, ""), points)
     kept = [heading for heading in old.excused if heading not in points and heading not in renamed]
-    return Student(
+    updated = Student(
         old.id,
         new.name or old.name,
         new.email or old.email,
@@ -208,6 +209,7 @@ def _updated(old: Student, new: Student, points: dict[str, str]) -> Student:
         old.columns | new.columns,
         excused=kept + new.excused,
     )
+    return replace(updated, former_sections=sections.stays(old, updated.section))
 
 
 def _first(row: dict[str, str], keys: list[str]) -> str:

@@ -37,8 +37,9 @@ class Deal:
 
 def deal(course: Course, level: str, markers: str, section: str) -> Deal:
     """`markers` is a number, or names with commas, or empty for the same people as before."""
-    results = grades.marked(course, level)
-    students = sections.members(course, section) if section else {r.student for r in results}
+    results = grades.to_mark(course, level)
+    members = sections.members(course, section) if section else set()
+    students = {r.student for r in results if not section or members.intersection(r.students)}
     section = section and sections.in_file_name(section)
     typed.require_read(course, level, typed.files_of(course, level))
     handout = piles.load(course, level)

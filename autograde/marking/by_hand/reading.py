@@ -57,7 +57,7 @@ def read_sheets(
     """With `keep_saved`, a row that differs from a mark which its marker never saw gives way."""
     paths = _to_read(course, level, paths)
     rows = typed.unread(course, level, paths)
-    before = grades.marked(course, level)
+    before = grades.to_mark(course, level)
     by_target, lines = _sorted_out(course, level, before, rows)
     ledger = Ledger(course, level)
     given: list[Given | Opinions] = []
@@ -69,9 +69,9 @@ def read_sheets(
     ledger.give(given, [row.note for row in rows])
     if reworded:
         ledger.give(
-            list(opinions.carried_to_new_words(grades.marked(course, level), ledger.rubrics))
+            list(opinions.carried_to_new_words(grades.to_mark(course, level), ledger.rubrics))
         )
-    after = grades.marked(course, level) if given or reworded else before
+    after = grades.to_mark(course, level) if given or reworded else before
     lines += outcome.lines(course, level, before, after)
     lines += [STILL_OPEN.format(path.name) for path in paths if _is_open(path)]
     if not paths:

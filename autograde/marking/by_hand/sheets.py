@@ -34,7 +34,7 @@ NEIGHBOURHOOD = 200  # answers are compared in runs of this many, so that cost g
 def write_sheets(course: Course, level: str) -> list[Path]:
     """Nothing typed is overwritten: it must be saved first, and its sheet is then kept aside."""
     entries = bank.entries(course, level)
-    wanted = _answers_to_show(grades.marked(course, level), entries)
+    wanted = _answers_to_show(grades.to_mark(course, level), entries)
     folder = course.root / "marking" / level
     paths = {name: folder / _file_name(name) for name in wanted}
     old = [path for path in paths.values() if path.exists()]

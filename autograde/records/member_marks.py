@@ -1,0 +1,59 @@
+"""Marks that one member of a group was given, in place of the group's."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from msgspec import Struct
+
+from autograde.course import Course
+from autograde.model.marks import Mark, Result
+from autograde.model.names import Cause
+from autograde.records import stored
+from autograde.records.fingerprints import digest
+
+
+class MemberMark(Struct, frozen=True):
+    about: str  # a digest of the group's answer
+    score: float
+    out_of: float
+    comment: str = ""
+
+
+Marks = dict[str, dict[str, MemberMark]]  # by student, then by exercise
+
+
+def path(course: Course) -> Path:
+    return course.root / "member-marks.json"
+
+
+def load(course: Course, level: str) -> Marks:
+    return stored.read(path(course), dict[str, Marks], {}).get(level, {})
+
+
+def give(course: Course, level: str, student: str, exercise: str, new: MemberMark | None) -> None:
+    """None takes it back."""
+    levels = stored.read(path(course), dict[str, Marks], {})
+    theirs = levels.setdefault(level, {}).setdefault(student, {})
+    theirs.pop(exercise, None)
+    if new:
+        theirs[exercise] = new
+    if not theirs:
+        del levels[level][student]
+    stored.write(path(course), levels)
+
+
+def about(mark: Mark) -> str:
+    return digest([mark.answer])
+
+
+def laid_over(result: Result, own: dict[str, MemberMark]) -> Result:
+    changed = {name: _as_given(result.marks[name], own[name]) for name in own.keys() & result.marks}
+    return replace(result, marks=result.marks | changed)
+
+
+def _as_given(mark: Mark, given: MemberMark) -> Mark:
+    """It keeps its share when the exercise's points change."""
+    score = round(given.score * mark.max_score / given.out_of, 6) if given.out_of else given.score
+    comment = "\n\n".join(filter(None, [mark.comment, given.comment]))
+    mark = replace(mark, score=score, awaits=None, by_hand=True, comment=comment, is_own=True)
+    return mark if given.about == about(mark) else mark.held(Cause.OWN_MARK)
