@@ -49,11 +49,11 @@ def doctor(course: Course, on: str | None) -> None:
 def _passes_trial(course: Course, backend: "Backend") -> bool:
     from contextlib import closing
 
-    from autograde.marking.limits import setup_for
+    from autograde.marking.limits import course_limits, setup_for
     from autograde.sandbox import trial
     from autograde.sandbox.interface import Unusable
 
-    setup = setup_for(course, course.settings.limits, cases={})
+    setup = setup_for(course, course_limits(course), cases={})
     try:
         with progress_bar(f"Trying {backend.name}") as progress:
             [sandbox] = backend.open(setup, 1, progress)

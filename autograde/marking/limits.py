@@ -10,23 +10,23 @@ from autograde.sandbox.interface import Setup
 STOCK_TIMEOUT = 30  # nbgrader's own default, which a plain assignment may count on
 
 
-def limits_for(course: Course, level: str, timeout: float | None = None) -> Limits:
-    """The settings' limits, unless `timeout` overrides theirs. Readable folders become absolute."""
+def course_limits(course: Course) -> Limits:
+    """The settings' limits, in which the readable folders are absolute."""
     limits = course.settings.limits
+    return replace(limits, readable=tuple(_existing(course, path) for path in limits.readable))
+
+
+def limits_for(course: Course, level: str, timeout: float | None = None) -> Limits:
+    """The course's limits with the level's timeout, unless `timeout` overrides that."""
     if timeout is None:
         timeout = _default_timeout(course, level)
-    return _with_real_folders(course, replace(limits, timeout=timeout))
+    return replace(course_limits(course), timeout=timeout)
 
 
 def setup_for(course: Course, limits: Limits, cases: dict[str, list] | None) -> Setup:
     """Outside a course, as `doctor` may be, no folder is private."""
     private = course.private_paths if course.levels else []
-    limits = _with_real_folders(course, limits)
     return Setup(limits, private, cases, course.settings.container, [course.folder("source")])
-
-
-def _with_real_folders(course: Course, limits: Limits) -> Limits:
-    return replace(limits, readable=tuple(_existing(course, path) for path in limits.readable))
 
 
 def _default_timeout(course: Course, level: str) -> float:

@@ -1,7 +1,6 @@
 """Grading a class: which submissions need it, marking them on every core, and what moved."""
 
 import os
-import queue
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -30,12 +29,14 @@ from autograde.records.entry import Ledger, Marked
 from autograde.records.gradebook import Stored
 from autograde.records.submissions import Submission, submissions
 from autograde.sandbox import opening
-from autograde.sandbox.interface import Backend, Sandbox
+from autograde.sandbox.interface import Backend
+from autograde.sandbox.pool import Pool
 
 if TYPE_CHECKING:
     from autograde.marking.submission import SubmissionMarker
 
 MOST_WORKERS = 16  # more would only wait for this process
+SPARE_THREADS = 2  # to read and judge notebooks while every sandbox runs one
 BY_THE_SANDBOX = (Cause.DENIED, Cause.MISSING_PACKAGE)  # another may not hold these marks
 SAVE_EVERY = 0.5  # seconds; a killed run loses no more than this
 
@@ -204,7 +205,6 @@ class ClassMarker:
         released = bank.find(self.course, self.level)
         cases = bank.hidden_cases(released) if released else None
         setup = setup_for(self.course, self.limits, cases)
-        idle = queue.SimpleQueue[Sandbox]()
 
         @cache
         def marker() -> "SubmissionMarker":
@@ -214,23 +214,18 @@ class ClassMarker:
             return SubmissionMarker(self.course, self.level, released, self.directory)
 
         def mark(submission: Submission) -> Marked:
-            worker = idle.get()
-            try:
-                result = marker().mark(worker, submission)
-                return Marked(submission, result, self._setup(result))
-            finally:
-                idle.put(worker)
+            result = marker().mark(pool, submission)
+            return Marked(submission, result, self._setup(result))
 
         with ExitStack() as stack:
             most = min(len(due), _cores(), MOST_WORKERS)
             opened = opening.sandboxes(self.backends, setup, most, progress, meanwhile=marker)
             workers = stack.enter_context(opened)
-            pool = stack.enter_context(ThreadPoolExecutor(len(workers)))
-            stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-            for worker in workers:
-                idle.put(worker)
-                stack.callback(worker.cancel)
-            for future in as_completed(pool.submit(mark, submission) for submission in due):
+            pool = Pool(workers)
+            threads = stack.enter_context(ThreadPoolExecutor(len(workers) + SPARE_THREADS))
+            stack.callback(pool.cancel)
+            stack.callback(threads.shutdown, wait=False, cancel_futures=True)
+            for future in as_completed(threads.submit(mark, submission) for submission in due):
                 yield future.result()
 
 

@@ -1,5 +1,7 @@
 """The back ends. To add one, write a class that fits `Backend` and list it in `confining`."""
 
+from functools import cache
+
 from autograde.sandbox.container.backend import InContainer
 from autograde.sandbox.interface import Backend
 from autograde.sandbox.trusted.backend import AnotherUser, Bubblewrap, Landlock, Unconfined
@@ -8,6 +10,16 @@ LOCAL: list[Backend] = [Landlock(), Bubblewrap()]
 UNCONFINED: list[Backend] = [Unconfined()]
 # Only for a machine that is thrown away afterwards, as the last of them changes permissions.
 ON_A_THROWAWAY_MACHINE: list[Backend] = [*LOCAL, AnotherUser()]
+
+
+class AskedOnce:
+    """A back end for one command. To find its obstacle, it may have to start a program."""
+
+    def __init__(self, backend: Backend) -> None:
+        self.name = backend.name
+        self.confines = backend.confines
+        self.obstacle = cache(backend.obstacle)
+        self.open = backend.open
 
 
 def confining() -> list[Backend]:
@@ -19,4 +31,4 @@ def allowed(on: str | None = None, unconfined: bool = False) -> list[Backend]:
     """Those that may be tried, by the user's options."""
     if unconfined:
         return UNCONFINED
-    return [backend for backend in confining() if on in (None, backend.name)]
+    return [AskedOnce(backend) for backend in confining() if on in (None, backend.name)]

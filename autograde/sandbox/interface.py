@@ -33,6 +33,11 @@ class Unusable(CourseError):
     """A back end cannot run here, though another might."""
 
 
+class Cancelled(CourseError):
+    def __init__(self) -> None:
+        super().__init__("Grading was interrupted.")
+
+
 class Sandbox(Protocol):
     """Runs one submission at a time, and stays warm between them. Open one for each core."""
 
@@ -48,7 +53,7 @@ class Sandbox(Protocol):
         """
 
     def cancel(self) -> None:
-        """From another thread: make `run` end its job and raise CourseError."""
+        """From another thread: make `run` end its job and raise Cancelled."""
 
     def close(self) -> None:
         """End its processes and delete its files."""

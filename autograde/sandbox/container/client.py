@@ -17,7 +17,7 @@ from autograde.model.errors import CourseError
 from autograde.sandbox.container import image
 from autograde.sandbox.container.engine import QUOTED, Engine
 from autograde.sandbox.container.messages import File, Greeting, Order, Reply, line_of, send
-from autograde.sandbox.interface import Files, Setup
+from autograde.sandbox.interface import Cancelled, Files, Setup
 from autograde.sandbox.results import Report
 from autograde.sandbox.shared import access
 from autograde.sandbox.steps import Job
@@ -101,7 +101,7 @@ class ContainerSandbox:
         if line.endswith(b"\n"):
             return json.loads(line)
         if self._cancelled:
-            raise CourseError("Grading was interrupted.")
+            raise Cancelled
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(CLOSING_SECONDS)
         self._log.seek(0)

@@ -11,8 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import IO
 
-from autograde.model.errors import CourseError
-from autograde.sandbox.interface import Files, Setup, copy_files
+from autograde.sandbox.interface import Cancelled, Files, Setup, copy_files
 from autograde.sandbox.results import Report
 from autograde.sandbox.shared import access
 from autograde.sandbox.shared.messages import Request, Wall
@@ -114,7 +113,7 @@ class LocalSandbox:
         due = time.monotonic() + READING_INTERVAL
         while not self._launcher.wait(max(due - time.monotonic(), 0), meter.may_fork):
             if self._cancelled:
-                raise CourseError("Grading was interrupted.")
+                raise Cancelled
             if time.monotonic() >= due:
                 events.catch_up(reader)
                 if not self._launcher.thin_out(self.limits.processes):
