@@ -18,8 +18,8 @@ seccomp.REFUSED = "ptrace"
 BROKEN = {
     "could read the key": "access.hidden_paths = lambda _: set(); access.SYSTEM += ' /'",
     "could write outside its folder": (
-        "import pathlib; real = confine.restrict_files\n"
-        "confine.restrict_files = lambda read, write, browse=(): real(read, [pathlib.Path('/')])"
+        "real = confine.FileRules.allow_writing\n"
+        "confine.FileRules.allow_writing = lambda rules, *folders: real(rules, '/')"
     ),
     "could open a socket": NO_NETWORK_RULES,
     "could signal the grader": (
@@ -27,8 +27,9 @@ BROKEN = {
         "seccomp._signal_rules = list"
     ),
     "could not read Python's packages": (
-        "real = confine.restrict_files\n"
-        "confine.restrict_files = lambda read, write, browse=(): real(read if browse else [], write)"
+        "real = confine.FileRules.allow_reading\n"
+        "confine.FileRules.allow_reading = lambda rules, *paths: (\n"
+        "    any(path.as_posix() == '/proc' for path in paths) and real(rules, *paths))"
     ),
 }
 

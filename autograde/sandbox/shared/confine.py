@@ -4,7 +4,6 @@ import contextlib
 import ctypes
 import os
 import struct
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -29,20 +28,32 @@ def landlock_version() -> int:
         return 0
 
 
-def restrict_files(
-    read: Iterable[Path], write: Iterable[Path], browse: Iterable[Path] = ()
-) -> None:
-    """Allow only these paths, to this process and its descendants. A later call can only narrow."""
-    from py_landlock import AccessFs, Landlock
+class FileRules:
+    """The paths that Landlock is to allow. Naming one is slow, so most are named before a fork."""
 
-    rules = Landlock(strict=False)
-    for path in read:
-        listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
-        rules.add_path_rule(path, access=AccessFs.READ_FILE | AccessFs.EXECUTE | listing)
-    rules.add_path_rule(*browse, access=AccessFs.READ_DIR)
-    rules.add_path_rule(*write, access=~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK))
-    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    rules.apply()
+    def __init__(self) -> None:
+        from py_landlock import AccessFs, Landlock
+
+        self._rules = Landlock(strict=False)
+        self._rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+        self._reading = AccessFs.READ_FILE | AccessFs.EXECUTE
+        self._listing = AccessFs.READ_DIR
+        self._writing = ~(AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK)
+
+    def allow_reading(self, *paths: Path) -> None:
+        for path in paths:
+            access = self._reading | self._listing if path.is_dir() else self._reading
+            self._rules.add_path_rule(path, access=access)
+
+    def allow_listing(self, *folders: Path) -> None:
+        self._rules.add_path_rule(*folders, access=self._listing)
+
+    def allow_writing(self, *folders: Path) -> None:
+        self._rules.add_path_rule(*folders, access=self._writing)
+
+    def enforce(self) -> None:
+        """On this process and its descendants. Later rules can only narrow these."""
+        self._rules.apply()
 
 
 def drop_privileges() -> None:

@@ -44,18 +44,22 @@ class Landlocked(Open):
     def build(self) -> None:
         font_cache = Path(os.environ["MPLCONFIGDIR"])
         readable = access.existing(access.readable_paths(self.setup["limits"]["readable"]))
-        self.roots = [*dict.fromkeys(readable), font_cache]
+        roots = [*dict.fromkeys(readable), font_cache]
         private = access.private_paths(map(Path, self.setup["private"]))
-        public = [part for root in self.roots for part in access.without(root, private)]
-        confine.restrict_files(
-            read=[*public, Path("/proc")],
-            write=[self.scratch, font_cache],
-            browse=access.package_folders(),
-        )
+        public = [part for root in roots for part in access.without(root, private)]
+        rules = confine.FileRules()
+        rules.allow_reading(*public, Path("/proc"))
+        rules.allow_writing(self.scratch, font_cache)
+        rules.allow_listing(*access.package_folders())
+        rules.enforce()
         confine.drop_privileges()
+        self.job_rules = confine.FileRules()  # each child completes its own copy
+        self.job_rules.allow_reading(*roots)
 
     def enter(self, folder: Path) -> None:
-        confine.restrict_files(read=[*self.roots, Path("/proc/self")], write=[folder])
+        self.job_rules.allow_reading(Path("/proc/self"))
+        self.job_rules.allow_writing(folder)
+        self.job_rules.enforce()
 
 
 class _ByPermissions(Open):
