@@ -8,9 +8,9 @@ from autograde.course import Course
 from autograde.intake.repair import blanks, layout, spare_files
 from autograde.intake.repair.blanks import Filled
 from autograde.intake.repair.handin import HandIn
-from autograde.intake.repair.notebooks import Cell
+from autograde.intake.repair.notebooks import Cell, CellsByName
 from autograde.intake.repair.pictures import pasted_in
-from autograde.intake.repair.strays import Search, Stray, cells_of_answer
+from autograde.intake.repair.strays import Search, Stray
 from autograde.intake.repair.template import Slot, Template
 from autograde.marking.losses import Losses, may_have_losses
 from autograde.marking.obstacles import Obstacle, Obstacles
@@ -75,7 +75,7 @@ class MarkedNotebook:
         self.template = template
         self.forbidden = forbidden
         self.cells = hand_in.notebooks[template.name]
-        self._answer_cells: dict[Slot, list[Cell]] = {}
+        self._named = CellsByName(self.cells)
 
     def obstacles_to(self, question: Question, mark: Mark) -> set[Obstacle]:
         found = self._met.get(question.graded, set()) | self._met_when_called(question)
@@ -99,7 +99,7 @@ class MarkedNotebook:
         return [cell for cell in self.cells if cell.slot in slots]
 
     def _is_blank(self, question: Question) -> bool:
-        empty = [blanks.is_empty(slot, self._own(slot)) for slot in question.answers]
+        empty = [blanks.is_empty(slot, self._named[slot.name]) for slot in question.answers]
         return bool(empty) and all(empty)
 
     def strays_for(self, question: Question) -> list[Stray]:
@@ -107,19 +107,19 @@ class MarkedNotebook:
 
     def pasted_in(self, question: Question) -> dict[str, str]:
         written = [slot for slot in question.answers if slot.kind != "code"]
-        cells = [cell for slot in written for cell in self._own(slot)]
+        cells = [cell for slot in written for cell in self._named[slot.name]]
         return dict([found for cell in cells for found in pasted_in(cell).items()][:MOST_PASTED])
 
     def _met_when_called(self, question: Question) -> set[Obstacle]:
         """The first obstacle that the function met. More could spell out its hidden inputs."""
-        cells = [cell for slot in question.answers for cell in self._own(slot)]
+        cells = [cell for slot in question.answers for cell in self._named[slot.name]]
         for error in dict.fromkeys(error for cell in cells for error in cell.call_errors):
             if found := self._obstacles.in_text(error):
                 return {min(found)}
         return set()
 
     def _strays(self, slot: Slot, question: Question) -> list[Stray]:
-        filled = blanks.filled(slot, self._own(slot))
+        filled = blanks.filled(slot, self._named[slot.name])
         if filled == Filled.WHOLLY:  # a person who marks it must still see all of it
             by_hand = slot is question.graded and slot.kind != "code"
             return self._search.around(slot) if by_hand and self._search else []
@@ -133,12 +133,6 @@ class MarkedNotebook:
             self.hand_in, self.template, slot, self.doubts.handed_out
         )
         return found
-
-    def _own(self, slot: Slot) -> list[Cell]:
-        """The cells that make up this answer."""
-        if slot not in self._answer_cells:
-            self._answer_cells[slot] = cells_of_answer(slot, self.cells)
-        return self._answer_cells[slot]
 
     @cached_property
     def _handed_in(self) -> set[str]:

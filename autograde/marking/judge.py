@@ -7,7 +7,7 @@ from typing import Any
 
 from autograde.exercises import Function
 from autograde.exercises.level import Level
-from autograde.intake.repair.notebooks import Cell
+from autograde.intake.repair.notebooks import Cell, CellsByName
 from autograde.marking.evidence import Evidence
 from autograde.marking.identity import Directory
 from autograde.marking.paper import Paper, which_paper
@@ -34,14 +34,11 @@ class Sightings:
     judged: dict[tuple[str, int], Mark] = field(default_factory=dict)  # by exercise and variant
 
     def cells_of(self, name: str) -> list[Cell]:
-        return self._cells_by_name.get(name, [])
+        return self._cells_by_name[name]
 
     @cached_property
-    def _cells_by_name(self) -> dict[str, list[Cell]]:
-        found: dict[str, list[Cell]] = {}
-        for cell in self.cells:
-            found.setdefault(cell.name, []).append(cell)
-        return found
+    def _cells_by_name(self) -> CellsByName:
+        return CellsByName(self.cells)
 
     @property
     def typed_id(self) -> str:

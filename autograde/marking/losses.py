@@ -100,7 +100,8 @@ class Losses:
 
 def _failing_imports(statement: Statement, obstacles: Obstacles) -> set[Obstacle]:
     """The obstacles to the imports inside a function, unless it is ready for them to fail."""
-    if not _has_body(statement) or re.search(r"\bexcept\b", statement.text):
+    may_import = _has_body(statement) and "import" in statement.text
+    if not may_import or re.search(r"\bexcept\b", statement.text):
         return set()
     modules = {module for node in ast.walk(statement.node) for module in _modules(node)}
     return {obstacle for module in modules for obstacle in obstacles.on_import(module)}

@@ -90,6 +90,8 @@ class Obstacles:
         return {Obstacle(Cause.DENIED, file[1], RENAMED.format(stored))}
 
     def in_cell(self, cell: Cell) -> set[Obstacle]:
+        if not cell.outputs:
+            return set()
         errors = cell.errors
         printed = "\n".join(output.get("text", "") for output in cell.outputs)
         if cell.role == Role.TEST:  # it may print an error rather than raise it, as unittest does

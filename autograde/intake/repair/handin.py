@@ -1,11 +1,12 @@
 """Finding the right notebooks among the files that one student handed in."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from autograde import STUDENT_PACKAGES
 from autograde.intake.repair import notebooks
-from autograde.intake.repair.notebooks import Cell, Unreadable
+from autograde.intake.repair.notebooks import Cell, CellsByName, Unreadable
 from autograde.intake.repair.steps import repair
 from autograde.intake.repair.template import Template, dig
 from autograde.model.cells import ID_CELL, SET_UP_CELL, SUMMARY_CELL, Role
@@ -23,6 +24,10 @@ class Reading:
     cells: list[Cell]
     repairs: list[str]
     as_typed: list[Cell]  # in the student's order, with those that repair dropped
+
+    @cached_property
+    def named(self) -> CellsByName:
+        return CellsByName(self.cells)
 
     @property
     def answers(self) -> int:

@@ -55,6 +55,7 @@ def syntax_error(source: str) -> SyntaxError | None:
     return found if isinstance(found, SyntaxError) else None
 
 
+@lru_cache(maxsize=1024)
 def gist(source: str) -> str:
     """The code without its docstrings, comments and spacing, to tell that it is just a stub."""
     return _TRIMMINGS.sub("", _DOCSTRING.sub(":", source[:LONGEST_CELL]))

@@ -89,6 +89,18 @@ class Cell:
         return names.gist(self.source) == names.gist(self.slot.released)
 
 
+class CellsByName:
+    """The cells of a repaired notebook. An answer may be made up of several."""
+
+    def __init__(self, cells: list[Cell]) -> None:
+        self._cells: dict[str, list[Cell]] = {}
+        for cell in cells:
+            self._cells.setdefault(cell.name, []).append(cell)
+
+    def __getitem__(self, name: str) -> list[Cell]:
+        return self._cells.get(name, [])
+
+
 def read(path: Path) -> dict[str, Any]:
     if path.stat().st_size > LARGEST_MB * 2**20:
         raise Unreadable(f"{path.name} is over {LARGEST_MB} MB, and needs its outputs cleared")

@@ -7,10 +7,10 @@ from pathlib import Path, PurePosixPath
 from autograde.intake.repair import blanks, notebooks, resemblance
 from autograde.intake.repair.blanks import Filled
 from autograde.intake.repair.handin import HandIn
-from autograde.intake.repair.notebooks import Cell
+from autograde.intake.repair.notebooks import Cell, CellsByName
 from autograde.intake.repair.pictures import fingerprint
 from autograde.intake.repair.resemblance import Form
-from autograde.intake.repair.strays import Stray, cells_of_answer
+from autograde.intake.repair.strays import Stray
 from autograde.intake.repair.template import Slot, Template
 from autograde.model.cells import Role
 from autograde.records.submissions import RECEIPTS
@@ -26,9 +26,9 @@ LONGEST_EXCERPT = 4000
 def in_other_notebooks(hand_in: HandIn, template: Template, slot: Slot) -> Iterator[Stray]:
     """The answer as another copy of the notebook has it, if that gives more of it."""
     marked = {found[0].file for found in hand_in.readings.values() if found}
-    ours = blanks.filled(slot, cells_of_answer(slot, hand_in.notebooks[template.name]))
+    ours = blanks.filled(slot, CellsByName(hand_in.notebooks[template.name])[slot.name])
     for reading in hand_in.readings.get(template.name, []):
-        theirs = cells_of_answer(slot, reading.cells)
+        theirs = reading.named[slot.name]
         if reading.file not in marked and blanks.filled(slot, theirs) not in (Filled.NOT, ours):
             yield Stray(f"in {reading.file}", "\n\n".join(cell.source for cell in theirs))
 
@@ -63,8 +63,8 @@ def _is_used(file: PurePosixPath, cells: list[Cell]) -> bool:
 
 
 def _is_blank(hand_in: HandIn, template: Template) -> bool:
-    cells = hand_in.notebooks[template.name]
-    return all(blanks.is_empty(slot, cells_of_answer(slot, cells)) for slot in template.answers)
+    named = CellsByName(hand_in.notebooks[template.name])
+    return all(blanks.is_empty(slot, named[slot.name]) for slot in template.answers)
 
 
 def _could_hold(hand_in: HandIn, path: Path, slot: Slot) -> bool:

@@ -27,10 +27,6 @@ class Stray:
     pictures: tuple[str, ...] = ()  # as base64
 
 
-def cells_of_answer(slot: Slot, cells: list[Cell]) -> list[Cell]:
-    return [cell for cell in cells if cell.name == slot.name]
-
-
 class Search:
     """One notebook, searched for what lies outside its answers."""
 
@@ -60,7 +56,7 @@ class Search:
 
     def within(self, slot: Slot, filled: Filled) -> Iterator[Stray]:
         """What is in the answer's own cell, but does not give the answer when it runs."""
-        for cell in cells_of_answer(slot, self.reading.cells):
+        for cell in self.reading.named[slot.name]:
             text = _new_lines(cell.typed, {line.strip() for line in slot.released.splitlines()})
             if text and (_PICTURE.search(text) or _is_misplaced(cell, text, slot, filled)):
                 yield _stray("in the answer's own cell", text, cell)
@@ -115,7 +111,7 @@ class Search:
     def _numbers_near(self, slot: Slot) -> list[str]:
         place = self.template.answers.index(slot)
         neighbours = self.template.answers[max(place - 1, 0) : place + 2]
-        cells = [cell for one in neighbours for cell in cells_of_answer(one, self.reading.cells)]
+        cells = [cell for one in neighbours for cell in self.reading.named[one.name]]
         code = [names.gist(cell.source) for cell in cells if cell.kind == "code"]
         return re.findall(r"""=["']?(-?\d+\.\d\d+)""", "\n".join(code))
 

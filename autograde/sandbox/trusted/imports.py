@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import lru_cache
 
 from autograde.sandbox.steps import Job, source_of
 
@@ -19,11 +20,16 @@ WITHOUT_PANDAS = {*sys.stdlib_module_names, "IPython", "nose", "numpy", "pytest"
 
 
 def slow_imports(job: Job) -> list[str]:
-    code = "\n".join(map(source_of, job))
+    modules = [module for step in job for module in _needed_by(source_of(step))]
+    if any("kernel" in step for step in job):
+        modules.append("asyncio")  # a kernel runs each cell in an event loop
+    return list(dict.fromkeys(modules))
+
+
+@lru_cache(maxsize=1024)  # most cells are the same in every notebook
+def _needed_by(code: str) -> list[str]:
     signs = [sign for sign in BY_SIGN if re.search(sign, code)]
     modules = [module for sign in signs for module in BY_SIGN[sign]]
     if "pandas" in code or not WITHOUT_PANDAS.issuperset(IMPORTED.findall(code)):
         modules.append("pandas")
-    if any("kernel" in step for step in job):
-        modules.append("asyncio")  # a kernel runs each cell in an event loop
     return modules
