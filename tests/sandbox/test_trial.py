@@ -124,3 +124,11 @@ def test_a_mark_that_one_wall_held_is_tried_again_behind_another(lab, dtcourse):
 def test_on_and_no_sandbox_contradict(lab, dtcourse):
     options = ["--on", "podman", "--no-sandbox"]
     assert "not both" in dtcourse(lab, "grade", "lab", *options, fails=True).output
+
+
+def test_a_back_end_is_asked_for_its_obstacle_once(lab, dtcourse, monkeypatch):
+    asked = []
+    real = Landlock.obstacle
+    monkeypatch.setattr(Landlock, "obstacle", lambda self: asked.append(self) or real(self))
+    dtcourse(lab, "grade", "lab", "--on", "landlock")
+    assert len(asked) == 1
