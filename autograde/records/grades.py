@@ -26,6 +26,7 @@ class Part(Struct, frozen=True):
     mistake: str | None = None
     pending: bool = False
     cause: Cause | None = None
+    comment: str = ""  # the marker's
 
     @property
     def final(self) -> float | None:
@@ -141,7 +142,7 @@ def _part(mark: Mark | None, points: float) -> Part:
     if mark is None:
         return Part(None, points)
     cause = mark.awaits.cause if mark.awaits else None
-    return Part(mark.score, mark.max_score, mark.mistake, mark.pending, cause)
+    return Part(mark.score, mark.max_score, mark.mistake, mark.pending, cause, mark.comment)
 
 
 def _as_draft(grade: Grade, decision: DraftRule | None) -> Grade:

@@ -17,7 +17,7 @@ from autograde.intake.file_names import sender_in
 from autograde.model.lms import POINTS_GRADE, Lms, title_in
 from autograde.model.names import Status
 from autograde.records import downloads
-from autograde.records.grades import Grade
+from autograde.records.grades import Grade, Part
 from autograde.records.roster import Student
 from autograde.reports.lms_tables import Cells, LmsFormat, Rows, Target, as_csv, login_of
 
@@ -39,6 +39,10 @@ def _json(grades: list[Grade], parts: list[str]) -> str:
     return json.dumps([_json_entry(grade) for grade in grades], indent=1) + "\n"
 
 
+def _json_part(part: Part) -> dict[str, Any]:
+    return {key: value for key, value in asdict(part).items() if value or key != "comment"}
+
+
 def _json_entry(grade: Grade) -> dict[str, Any]:
     entry: dict[str, Any] = {
         "student": grade.student.id,
@@ -49,7 +53,7 @@ def _json_entry(grade: Grade) -> dict[str, Any]:
         "max_score": grade.max_score,
         "late_percent": grade.lateness.percent,
         "pending": grade.pending,
-        "exercises": {name: asdict(part) for name, part in grade.parts.items()},
+        "exercises": {name: _json_part(part) for name, part in grade.parts.items()},
     }
     if grade.dropped:
         entry["dropped"] = grade.dropped

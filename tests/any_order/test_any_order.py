@@ -391,6 +391,8 @@ class Week(RuleBasedStateMachine):
             for course in (self.course, self.fresh_course())
         ]
         for ours, fresh in zip(*exports, strict=True):
+            for part in ours["exercises"].values():
+                part.pop("comment", None)  # the fresh course has none; they are checked below
             assert ours == fresh, f"{ours}\n{fresh}"
         succeed(self.course, "feedback", LEVEL)
         pages = {
