@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from autograde.model.names import Cause, Flag, Status
-from autograde.model.rubric import Opinion, Tick, is_same_score
+from autograde.model.rubric import Opinion, Tick, differ
 
 NO_ANSWER = "No answer given."
 LONGEST_ANSWER = 50_000  # characters of an answer cell that are kept with its mark
@@ -83,8 +83,7 @@ class Mark:
     @property
     def is_disputed(self) -> bool:
         """Whether its markers gave different marks, and nobody has settled it."""
-        differ = any(not is_same_score(one.score, self.score) for one in self.opinions)
-        return differ and not (self.is_set or self.pending or self.remedy)
+        return differ(self.opinions) and not (self.is_set or self.pending or self.remedy)
 
     @property
     def mistakes(self) -> dict[str, str]:

@@ -74,6 +74,10 @@ def middle(opinions: Sequence[Opinion]) -> Opinion | None:
     return in_order[len(in_order) // 2] if in_order else None
 
 
+def differ(opinions: Sequence[Opinion]) -> bool:
+    return not all(is_same_score(opinion.score, opinions[0].score) for opinion in opinions)
+
+
 def is_same_score(one: float | None, other: float | None) -> bool:
     """To the two decimals that people are shown, and so may type."""
     return math.isclose(one or 0, other or 0, abs_tol=0.005)

@@ -7,7 +7,7 @@ from statistics import fmean
 from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.marks import Mark, Result
-from autograde.model.rubric import Line, Opinion, is_same_score
+from autograde.model.rubric import Line, Opinion, differ
 from autograde.records import assignment, identical
 from autograde.records.rubrics import Rubrics
 from dtlesson.variants import Entry
@@ -65,13 +65,9 @@ def of(course: Course, level: str, results: list[Result], entries: dict[str, Ent
     return Agreement(
         _markers(results, [one.mark for one in compared]),
         sorted((row for row in lines if row.split), key=lambda row: -row.split / row.compared),
-        [one for one in compared if not _are_equal(one.mark.opinions)],
+        [one for one in compared if differ(one.mark.opinions)],
         identical.marked_differently(results, entries),
     )
-
-
-def _are_equal(opinions: list[Opinion]) -> bool:
-    return all(is_same_score(opinion.score, opinions[0].score) for opinion in opinions)
 
 
 def _markers(results: list[Result], compared: list[Mark]) -> list[MarkerRow]:

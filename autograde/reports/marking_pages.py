@@ -19,6 +19,7 @@ from autograde.reports.scripted import render_with_scripts
 from autograde.reports.writing import written
 from dtlesson.variants import Variant
 
+USUAL = (Cause.TO_MARK, Cause.ANSWER_CHANGED, Cause.RUBRIC_CHANGED)  # need no note above an answer
 SCRIPTS = [
     "table.js",
     "work.js",
@@ -110,7 +111,7 @@ class PageWriter:
         html = render(
             "marking/answer.html",
             mark=mark,
-            why=for_staff(mark.cause) if mark.cause and mark.cause != Cause.TO_MARK else "",
+            why=for_staff(mark.cause) if mark.cause and mark.cause not in USUAL else "",
             prose=written(prose, {hide(name): data for name, data in mark.pasted.items()}),
             as_typed=text.removeprefix(prose),
             has_prose=bool(prose),

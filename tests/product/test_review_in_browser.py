@@ -181,7 +181,7 @@ def test_zero_unmarked_undo_and_typed_marks(dtcourse, course, tab, tmp_path):
     # The keys that give & and ф on French and Russian keyboards.
     tab.locator("body").dispatch_event("keydown", {"key": "ф", "code": "KeyA"})
     tab.locator("body").dispatch_event("keydown", {"key": "&", "code": "Digit1"})
-    press(tab, "n", *"10.5", "Enter")
+    press(tab, "n", *"910.5", "Enter")
     dtcourse(course, "marks", LAB, saved(tab, tmp_path / "one.csv"))
     assert scores(course) == {"a1": 2.5, "a2": 1} and scores(course, "more")["a3"] == 10.5
     assert marks_of(course)["a1"].comment == '=1+1, "so"\nx'

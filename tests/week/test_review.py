@@ -241,6 +241,7 @@ def test_sheets_and_pages_check_each_other(dtcourse, course, page, read, tmp_pat
     fill({"mquill": (0, None), "twin": (2, None)})
     said = dtcourse(course, "marks", LAB).output
     assert "Identical answers to why have different marks: mquill 0, twin 2" in said
+    assert "mquill 1, twin 2" in dtcourse(course, "override", LAB, "mquill", "why", 1).output
     dtcourse(course, "report", LAB)
     assert "Identical answers with" in (course.root / "reports" / "lab.html").read_text("utf-8")
     fill({"ed": (1, None)})

@@ -7,7 +7,7 @@ from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause
-from autograde.records import bank, identical
+from autograde.records import bank, gradebook, identical
 
 MOST_NAMED = 6
 
@@ -18,10 +18,7 @@ def lines(course: Course, level: str, before: list[Result], after: list[Result])
             if change := _change(old.marks[name], new.marks[name]):
                 yield f"{old.student}, {name}: {change}."
     for name, scores in identical.marked_differently(after, bank.entries(course, level)):
-        rarest_first = sorted(scores, key=lambda s: list(scores.values()).count(scores[s]))
-        named = ", ".join(f"{s} {scores[s]:g}" for s in rarest_first[:MOST_NAMED])
-        more = f" and {len(scores) - MOST_NAMED} more" if len(scores) > MOST_NAMED else ""
-        yield f"Identical answers to {name} have different marks: {named}{more}. Use `override`."
+        yield _unequal(name, scores)
     marks = [mark for result in after for mark in result.marks.values()]
     if disputed := sum(mark.is_disputed for mark in marks):
         advice = command("report", level)
@@ -34,6 +31,23 @@ def lines(course: Course, level: str, before: list[Result], after: list[Result])
         )
     if causes:
         yield f"Marks still pending: {causes.total()}."
+
+
+def on_twins(course: Course, level: str, student: str, exercise: str) -> list[str]:
+    """A line if others gave this student's answer, and were given another mark."""
+    results = gradebook.results(course, level)
+    found = identical.marked_differently(results, bank.entries(course, level))
+    return [
+        _unequal(name, scores) for name, scores in found if name == exercise and student in scores
+    ]
+
+
+def _unequal(exercise: str, scores: identical.Scores) -> str:
+    counts = Counter(scores.values())
+    rarest_first = sorted(scores, key=lambda student: counts[scores[student]])
+    named = ", ".join(f"{student} {scores[student]:g}" for student in rarest_first[:MOST_NAMED])
+    more = f" and {len(scores) - MOST_NAMED} more" if len(scores) > MOST_NAMED else ""
+    return f"Identical answers to {exercise} have different marks: {named}{more}. Use `override`."
 
 
 def _change(old: Mark, new: Mark) -> str:

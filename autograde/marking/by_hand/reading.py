@@ -96,7 +96,7 @@ def override(
     stored = gradebook.stored_of(course, level, student)
     if stored and stored.result.status == Status.UNREADABLE:
         return "Saved. Unreadable work counts only once all their exercises have marks."
-    return "Saved."
+    return "\n".join(["Saved.", *outcome.on_twins(course, level, student, exercise)])
 
 
 def _to_read(course: Course, level: str, named: list[Path]) -> list[Path]:

@@ -14,13 +14,15 @@ function typeMark(text) {
   byId("mark").setAttribute("aria-invalid", !review.type(text));
 }
 
-// With no rubric a digit begins a typed mark, so 2 and 12.5 are both given as they are written.
+// With no rubric, digits type the mark, such as 2 or 12.5. One that would make it too much starts anew.
 function digit(number) {
   const { lines } = review.current.question;
   if (!lines.length) {
-    byId("mark").focus();
-    byId("mark").value = number;
-    typeMark(String(number));
+    const box = byId("mark");
+    const longer = document.activeElement === box ? box.value.slice(0, box.selectionStart) + number : "";
+    box.focus();
+    box.value = Scoring.typed(review.current.question, longer) ? longer : number;
+    typeMark(box.value);
   } else if (number === 0) {
     review.giveAll(false);
   } else if (lines[number - 1]) {
@@ -84,11 +86,16 @@ bindKeys({ outside, anywhere: { Escape: leaveBox } });
 
 byId("mark").oninput = (event) => typeMark(event.target.value);
 byId("mark").onkeydown = (event) => {
-  // No mark has a letter, so a letter or Enter means here what it means outside.
-  if (/^[a-z]$/.test(keyName(event)) && !event.altKey) {
+  const name = event.altKey || event.key === "%" ? "" : keyName(event);
+  const isByDigits = !review.current.question.lines.length;
+  if (isByDigits && /^\d$/.test(name)) {
+    event.preventDefault();
+    digit(Number(name));
+  } else if (/^[a-z]$/.test(name) || (isByDigits && name.startsWith("Arrow"))) {
+    // It is no part of a mark, so it means what it means outside the box.
     event.preventDefault();
     leaveBox();
-    outside[keyName(event)]?.();
+    outside[name]?.();
   } else {
     finishBox(event);
   }

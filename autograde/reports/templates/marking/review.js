@@ -4,7 +4,10 @@ class Review {
   constructor(work) {
     this.work = work;
     for (const question of data.questions) {
-      for (const answer of question.answers) answer.question = question;
+      for (const answer of question.answers) {
+        answer.question = question;
+        answer.given = { ...Scoring.BLANK, comment: "", changed: "", ...answer.given, ref: this.#refOf(answer) };
+      }
     }
     this.answers = data.questions.flatMap((question) => question.answers);
     this.steps = []; // for undo: an answer, and its row as it was
@@ -19,8 +22,7 @@ class Review {
   // What this browser has, unless the gradebook had something as new when the page was made.
   rowOf(answer) {
     const own = this.work.get(answer.token);
-    if (own && own.changed > (answer.given?.changed ?? "")) return own;
-    return { ...Scoring.BLANK, comment: "", changed: "", ...answer.given, ref: this.#refOf(answer) };
+    return own && own.changed > answer.given.changed ? own : answer.given;
   }
 
   // A row that was read, and yet left the mark pending, must be given again.
@@ -154,7 +156,7 @@ class Review {
   }
 
   #put(answer, row) {
-    this.work.put({ ...row, exercise: answer.question.exercise }, answer.read, answer.given?.changed);
+    this.work.put({ ...row, exercise: answer.question.exercise }, answer.read, answer.given.changed);
   }
 }
 

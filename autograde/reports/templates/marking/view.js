@@ -7,6 +7,7 @@ class View {
   constructor(review, shell) {
     this.review = review;
     this.shell = shell;
+    this.shades = new WeakMap();
     this.tabs = data.questions.map((question) => element("button", { onclick: () => review.open(question) }));
     byId("questions").append(...this.tabs);
     byId("map").onclick = (event) => {
@@ -99,12 +100,12 @@ class View {
   }
 
   #showProgress(current) {
-    const done = data.questions.map((question) => question.answers.filter((a) => this.review.isDone(a)).length);
+    const done = data.questions.map((question) => question.answers.filter((a) => this.#shade(a)).length);
     data.questions.forEach((question, n) => {
       this.tabs[n].textContent = `${question.title} · ${done[n]}/${question.answers.length}`;
       this.tabs[n].setAttribute("aria-pressed", question === this.question);
     });
-    const squares = byId("map").children;
+    const squares = [...byId("map").children];
     this.question.answers.forEach((answer, n) => {
       const name = this.#shade(answer) + (answer === current ? " here" : "");
       if (squares[n].className !== name) squares[n].className = name;
@@ -112,10 +113,14 @@ class View {
     this.shell.showProgress(done.reduce((sum, count) => sum + count), this.review.answers.length);
   }
 
+  // Empty if it is unmarked. A row never changes, but is replaced, so this is worked out once.
   #shade(answer) {
-    if (!this.review.isDone(answer)) return "";
-    const score = Scoring.score(this.question, this.review.rowOf(answer));
-    if (score === this.question.points) return "full";
-    return score ? "part" : "zero";
+    const row = this.review.rowOf(answer);
+    if (!this.shades.has(row)) {
+      const score = Scoring.score(answer.question, row);
+      const shade = { 0: "zero", [answer.question.points]: "full" }[score] ?? "part";
+      this.shades.set(row, this.review.isDone(answer) ? shade : "");
+    }
+    return this.shades.get(row);
   }
 }
