@@ -32,7 +32,7 @@ def marked_differently(
     found = defaultdict[tuple[str, str], Scores](dict)
     for result in results:
         for name, mark in result.marks.items():
-            if mark.by_hand and not mark.pending and mark.answer:
+            if mark.by_hand and mark.answer and not (mark.pending or mark.is_own):
                 found[name, likeness(result, name, entries)][result.student] = mark.score or 0
     return [
         (name, scores)

@@ -10,6 +10,7 @@ from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause
 from autograde.records import stored
 from autograde.records.fingerprints import digest
+from autograde.records.hand_marks import INSTRUCTOR
 
 
 class MemberMark(Struct, frozen=True):
@@ -56,4 +57,5 @@ def _as_given(mark: Mark, given: MemberMark) -> Mark:
     score = round(given.score * mark.max_score / given.out_of, 6) if given.out_of else given.score
     comment = "\n\n".join(filter(None, [mark.comment, given.comment]))
     mark = replace(mark, score=score, awaits=None, by_hand=True, comment=comment, is_own=True)
+    mark = replace(mark, ticks=[], marker=INSTRUCTOR, is_set=True)  # the ticks explain the group's
     return mark if given.about == about(mark) else mark.held(Cause.OWN_MARK)

@@ -336,3 +336,15 @@ def test_each_section_has_its_own_pages(dtcourse, course, read):
         "ed": 1,
     }  # the twin is in B, and is marked alike
     assert "Nobody is in" in dtcourse(course, "review", LAB, "--section", "C", fails=True).output
+
+
+def test_a_pair_is_marked_once_and_both_see_the_ticks(dtcourse, course, read, tmp_path):
+    (tmp_path / "pairs.csv").write_text("group,student\nP,ed\nP,late\n")
+    dtcourse(course, "groups", LAB, tmp_path / "pairs.csv")
+    dtcourse(course, "grade", LAB)
+    dtcourse(course, "review", LAB)
+    read(row(page_of(course), "Variance", [1]))
+    assert scores(course) == {"ed": 2, "late": 2} and met(marks_of(course)["late"]) == [True, False]
+    dtcourse(course, "override", LAB, "late", "why", 1, "--alone")
+    assert scores(course) == {"ed": 2, "late": 1} and marks_of(course)["late"].ticks == []
+    assert "Identical" not in dtcourse(course, "marks", LAB).output

@@ -35,7 +35,7 @@ def lines(course: Course, level: str, before: list[Result], after: list[Result])
 
 def on_twins(course: Course, level: str, student: str, exercise: str) -> list[str]:
     """A line if others gave this student's answer, and were given another mark."""
-    results = gradebook.results(course, level)
+    results = gradebook.hand_ins(course, level)
     found = identical.marked_differently(results, bank.entries(course, level))
     return [
         _unequal(name, scores) for name, scores in found if name == exercise and student in scores
