@@ -5,6 +5,7 @@ import re
 import secrets
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -15,15 +16,15 @@ import nbformat
 import autograde
 from autograde.course import Course, write_whole
 from autograde.exercises.level import Level, load
-from autograde.exercises.reads import noting_reads
+from autograde.exercises.reads import noting_reads, unnoted
 from autograde.model.bank import Bank
 from autograde.model.errors import CourseError
-from autograde.publish.bans import check_bans, check_our_bans
+from autograde.publish.bans import check_bans, check_our_bans, found_sound_elsewhere
 from autograde.publish.notebook import blank_notebook, instructors_copy
 from autograde.publish.one_file import TOO_LARGE, files_are_too_large
-from autograde.publish.rehearsal import rehearse
+from autograde.publish.rehearsal import rehearse, sandbox_for
 from autograde.publish.variants import (
-    build_bank,
+    BankBuilder,
     for_students,
     numbers_digest,
     shared_with_reserved,
@@ -56,20 +57,24 @@ def draft_of_level(
     at_the_start = _all_solutions(course)
     _refuse_conflict_markers(course, name)
     holders = reserved.holders(course)
-    with noting_reads(course.root) as read:
-        level = load(course, name, afresh=True)
-        check_our_bans(level)
-        bank = build_bank(level, seed, earlier, holders.keys())
-    blank = blank_notebook(level, bank)
-    source = _source_in(folder, name)
-    _write_companions(source, level, bank)
     checked = earlier.get("bans_checked", []) if earlier else []
-    # Importing nbgrader and the banned libraries is slow, so it is done during the rehearsal.
-    with ThreadPoolExecutor(1) as meanwhile:
+    source = _source_in(folder, name)
+    # Drawing fills one core. The sandbox and the check of the bans do their imports on another.
+    with ExitStack() as stack, ThreadPoolExecutor(2) as meanwhile:
+        with noting_reads(course.root) as read:
+            level = load(course, name, afresh=True)
+            check_our_bans(level)
+            sound = meanwhile.submit(found_sound_elsewhere, level, checked)
+            builder = BankBuilder(level, seed, earlier, holders.keys())
+            functions = builder.functions()
+            with unnoted():
+                sandbox = stack.enter_context(sandbox_for(level, functions))
+            bank = builder.whole()
+        blank = blank_notebook(level, bank)
+        _write_companions(source, level, bank)
         meanwhile.submit(import_module, "nbgrader")
-        bans = meanwhile.submit(check_bans, level, checked)
-        outputs = rehearse(level, bank, blank, source)
-    bank["bans_checked"], notes = bans.result()
+        outputs = rehearse(sandbox, level, bank, blank, source)
+    bank["bans_checked"], notes = check_bans(level, [*checked, *sound.result()])
     notes += [f"{word} is not in lesson.md, so it is left out." for word in level.unplaced]
     notes += shared_with_reserved(level, bank, holders)
     if files_are_too_large(source):

@@ -1,5 +1,8 @@
 """Trying a level before it is released, with the code that will grade it."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from autograde.exercises.function import functions_among
@@ -16,24 +19,34 @@ from autograde.model.limits import Limits
 from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.publish.notebook import answered
-from autograde.records.bank import hidden_cases
+from autograde.records.bank import cases_in
 from autograde.sandbox import backends, opening
 from autograde.sandbox.interface import Sandbox, Setup
 from autograde.sandbox.results import outputs_in
+from dtlesson.variants import Entry
+
+PYTHON_FENCE = re.compile(r"^```python.*?^```", re.MULTILINE | re.DOTALL)
 
 
-def rehearse(level: Level, bank: Bank, blank: dict, source: Path) -> dict[str, list]:
+@contextmanager
+def sandbox_for(level: Level, functions: dict[str, Entry]) -> Iterator[Sandbox]:
+    """It warms up on another core, so open it as soon as the functions' inputs are drawn."""
+    code = "".join(PYTHON_FENCE.findall(level.lesson))
+    setup = Setup(Limits(timeout=120), cases=cases_in(functions), foreseen=code)
+    with opening.sandboxes(backends.UNCONFINED, setup) as [sandbox]:
+        yield sandbox
+
+
+def rehearse(
+    sandbox: Sandbox, level: Level, bank: Bank, blank: dict, source: Path
+) -> dict[str, list]:
     """The key must earn every mark, and the lesson must run. Returns its outputs by cell id."""
     marker = LevelMarker(level, bank, source)
-    setup = Setup(Limits(timeout=120), cases=hidden_cases(bank))
-    with opening.sandboxes(backends.UNCONFINED, setup) as [sandbox]:
-        solved = cells_of(answered(blank, level, bank, "instructor"))
-        key, _ = repair(solved, Template(level.name, blank, key=blank, recorded={}))
-        _check_key(
-            level,
-            marker.mark(sandbox, HandIn({level.name: key}), Result("instructor", Status.GRADED)),
-        )
-        return _run_lesson(level, sandbox, blank, marker.files)
+    solved = cells_of(answered(blank, level, bank, "instructor"))
+    key, _ = repair(solved, Template(level.name, blank, key=blank, recorded={}))
+    result = marker.mark(sandbox, HandIn({level.name: key}), Result("instructor", Status.GRADED))
+    _check_key(level, result)
+    return _run_lesson(level, sandbox, blank, marker.files)
 
 
 def _check_key(level: Level, result: Result) -> None:

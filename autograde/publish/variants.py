@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from autograde.exercises import Exercise
+from autograde.exercises.function import functions_among
 from autograde.exercises.level import Level
 from autograde.model.bank import Bank, Frozen
 from autograde.model.errors import CourseError
@@ -21,28 +22,57 @@ from dtlesson.variants import Entry, Explanation, Numbers, Variant
 Variants = dict[str, list[Variant]]  # by exercise id
 
 
+class BankBuilder:
+    """`earlier` is the bank whose numbers are kept. New ones avoid the `reserved` traces.
+
+    Each group has random numbers of its own, so the groups may be drawn in any order.
+    """
+
+    def __init__(self, level: Level, secret: str, earlier: Bank | None, reserved: Set[str]) -> None:
+        self.level = level
+        self.secret = secret
+        self.reserved = reserved
+        self.salt = earlier["salt"] if earlier else _salt(secret)
+        self.groups = groups_of(level)
+        # The numbers of a dropped exercise stay too, in case it returns.
+        self.frozen = dict(earlier["frozen"]) if earlier else {}
+        for group in self.groups:
+            # No mark rests on the numbers of mere practice.
+            if any(exercise.id in level.graded for exercise in group.members):
+                self.frozen.setdefault(group.owner.id, Frozen())
+        self.entries: dict[str, Entry] = {}
+
+    def functions(self) -> dict[str, Entry]:
+        """Draw only what the functions need, and return the entries so far."""
+        for group in self.groups:
+            if functions_among(group.members):
+                self._draw(group)
+        return self.entries
+
+    def whole(self) -> Bank:
+        for group in self.groups:
+            self._draw(group)
+        add_stand_ins(self.level, self.entries)
+        return Bank(
+            format=FORMAT,
+            title=self.level.title,
+            salt=self.salt,
+            frozen=self.frozen,
+            exercises={name: self.entries[name] for name in self.level.exercises},
+            sections=add_explanations(self.level, self.entries),
+        )
+
+    def _draw(self, group: Group) -> None:
+        if group.members[0].id not in self.entries:
+            random = Random(f"{self.secret}/{self.level.name}/{group.owner.id}")
+            numbers = self.frozen.get(group.owner.id, Frozen())
+            self.entries |= _entries(self.level, group, random, numbers, self.reserved)
+
+
 def build_bank(
     level: Level, secret: str, earlier: Bank | None, reserved: Set[str] = frozenset()
 ) -> Bank:
-    """`earlier` is the bank whose numbers are kept. New ones avoid the `reserved` traces."""
-    # The numbers of a dropped exercise stay too, in case it returns.
-    frozen = dict(earlier["frozen"]) if earlier else {}
-    entries: dict[str, Entry] = {}
-    for group in groups_of(level):
-        random = Random(f"{secret}/{level.name}/{group.owner.id}")
-        numbers = frozen.get(group.owner.id, Frozen())
-        entries |= _entries(level, group, random, numbers, reserved)
-        if "graded" in numbers:  # no mark rests on the numbers of mere practice
-            frozen[group.owner.id] = numbers
-    add_stand_ins(level, entries)
-    return Bank(
-        format=FORMAT,
-        title=level.title,
-        salt=earlier["salt"] if earlier else _salt(secret),
-        frozen=frozen,
-        exercises={name: entries[name] for name in level.exercises},
-        sections=add_explanations(level, entries),
-    )
+    return BankBuilder(level, secret, earlier, reserved).whole()
 
 
 def shared_with_reserved(level: Level, bank: Bank, holders: Mapping[str, str]) -> list[str]:

@@ -65,9 +65,13 @@ def is_lost(course: Course, level: str) -> bool:
 
 
 def hidden_cases(bank: Bank) -> dict[str, list]:
+    return cases_in(bank["exercises"])
+
+
+def cases_in(entries: dict[str, Entry]) -> dict[str, list]:
     """Each function's hidden inputs, without the results expected of them."""
     return {
         name: e["variants"][0]["cases"]
-        for name, e in bank["exercises"].items()
+        for name, e in entries.items()
         if e["kind"] == Kind.CODE and e["variants"]
     }

@@ -27,6 +27,7 @@ class Setup:
     cases: dict[str, list] | None = field(default_factory=dict)
     container: Container = Container()
     code: list[Path] = field(default_factory=list)  # folders whose imports the jobs may share
+    foreseen: str = ""  # code that a job will run, whose slow imports may be begun at once
 
 
 class Unusable(CourseError):

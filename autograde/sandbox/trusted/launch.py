@@ -47,8 +47,8 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def launcher(home: Home) -> Launcher:
-    return Forking(home) if home.can_fork else Spawning(home)
+def launcher(home: Home, preload: list[str]) -> Launcher:
+    return Forking(home, preload) if home.can_fork else Spawning(home)
 
 
 def failure(home: Home) -> CourseError:
@@ -65,11 +65,11 @@ def failure(home: Home) -> CourseError:
 class Forking:
     """Jobs are children of one warm process."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, preload: list[str]) -> None:
         self.home = home
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self.forkserver = home.python(stdin=theirs, stdout=subprocess.DEVNULL)
+            self.forkserver = home.python(*preload, stdin=theirs, stdout=subprocess.DEVNULL)
 
     def start(self, request: IO[bytes], events: IO[bytes], preload: list[str]) -> int:
         self.line, theirs = socket.socketpair()  # to the child

@@ -40,7 +40,7 @@ class LocalSandbox:
         with machine.stopping_on_failure():
             self._temporary = TemporaryDirectory(prefix="dtcourse-", ignore_cleanup_errors=True)
             self._home = Home(Path(self._temporary.name).resolve(), setup, wall)
-            self._launcher = launch.launcher(self._home)
+            self._launcher = launch.launcher(self._home, slow_imports([{"run": setup.foreseen}]))
 
     def run(self, jobs: list[Job], files: Files, within: str = "") -> list[Report]:
         all_tries = [Tries(job, self.limits) for job in jobs]

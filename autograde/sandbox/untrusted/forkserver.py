@@ -39,7 +39,7 @@ def main(setup_file: str, preload: list[str]) -> NoReturn:
     sys.dont_write_bytecode = True
     probe = _probe(setup)
     if setup["fork"]:
-        ForkServer(setup, probe).serve()
+        ForkServer(setup, probe, preload).serve()
     else:
         _run_one_job(probe, preload)
     os._exit(0)  # an orderly exit would spend time on taking pandas apart
@@ -63,7 +63,7 @@ def _import(modules: list[str]) -> None:
 
 
 class ForkServer:
-    def __init__(self, setup: WarmSetup, probe: Probe) -> None:
+    def __init__(self, setup: WarmSetup, probe: Probe, preload: list[str]) -> None:
         self.probe = probe
         self.limits = Limits(**setup["limits"])
         self.wall = WALLS[setup["wall"]](setup)
@@ -73,7 +73,7 @@ class ForkServer:
         probe.shell.warm_up()
         self.filter = None if setup["wall"] == Wall.NONE else self._filter()
         self.wall.build()
-        self._preload([])
+        self._preload(preload)
 
     def serve(self) -> None:
         """Fork a child for each message, until the grader hangs up."""
