@@ -12,22 +12,26 @@ from autograde.course import Course
 @main.command()
 @click.argument("file", type=FILE, required=False)
 @click.option("--drop-others", is_flag=True, help="Drop the students who are not in FILE.")
+@click.option("--all-term", is_flag=True, help="FILE's sections held from the start of term.")
 @click.pass_obj
-def roster(course: Course, file: Path | None, drop_others: bool) -> None:
+def roster(course: Course, file: Path | None, drop_others: bool, all_term: bool) -> None:
     """Add and update students from a class list, or list them."""
     from autograde.intake.rosters.enrolling import enrol
+    from autograde.records import sections
     from autograde.records.roster import everyone
 
     if not course.levels:
         course.level("")  # raises the error that says that this is not a course folder
     if file:
-        say(enrol(course, file, drop_others))
+        say(enrol(course, file, drop_others, all_term))
     elif drop_others:
         raise click.UsageError("--drop-others needs FILE, the list of the students who stay.")
+    elif all_term:
+        raise click.UsageError("--all-term needs FILE, the list with the right sections.")
     else:
         rows = [
-            [student.id, student.name, *student.aliases, "dropped" if student.dropped else ""]
-            for student in everyone(course).values()
+            [s.id, s.name, *s.aliases, *sections.described(s), "dropped" if s.dropped else ""]
+            for s in everyone(course).values()
         ]
         say(*("\t".join(map(printable, row)) for row in rows))
 

@@ -12,6 +12,8 @@ ZONES = {"UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "
 ZONES |= {"AEDT": 11, "EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 IN_FIGURES = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b")
 TIME_OF_DAY = re.compile(r"(?i)\d:\d\d|\d ?[ap]\.?m\b")
+IN_DAYS = re.compile(r"[45]\d{4}[.,]\d{4,}")  # a spreadsheet's time, without its format
+SPREADSHEETS_EPOCH = datetime(1899, 12, 30)
 EXAMPLE = "Write it as 2026-03-04 21:07."
 
 
@@ -32,6 +34,9 @@ class Reader:
     def read(self, text: str) -> datetime:
         """Without a zone if the text has none."""
         text = " ".join(unicodedata.normalize("NFKC", text).split())
+        if IN_DAYS.fullmatch(text):
+            days = float(text.replace(",", "."))
+            return SPREADSHEETS_EPOCH + timedelta(seconds=round(days * 24 * 60 * 60))
         if not TIME_OF_DAY.search(text):
             raise Unclear(f"has no time of day. {EXAMPLE}")
         text = IN_FIGURES.sub(self._year_first, text, count=1)

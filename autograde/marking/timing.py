@@ -21,8 +21,13 @@ def give(course: Course, level: str, path: Path, day_first: bool | None) -> list
         )
     times, strangers = time_lists.read(course, path, day_first, deadlines.stated(course, level))
     hand_ins = hand_in_times.hand_ins(course, level, downloads.load(course, level))
-    new = {s: _about(hand_ins.get(s), _in_order(course, theirs)) for s, theirs in times.items()}
-    earlier = [file for file in hand_in_times.given(course, level) if file != new]
+    known = _times(course, level)
+    new = {
+        student: _about(hand_ins.get(student), _in_order(course, theirs), known.get(student))
+        for student, theirs in times.items()
+    }
+    earlier = hand_in_times.given(course, level)
+    earlier = earlier[:-1] if earlier[-1:] == [new] else earlier
     hand_in_times.save(course, level, [*earlier, new])
     lines = [f"Read the times of {len(new)} students."]
     if strangers:
@@ -34,13 +39,23 @@ def _in_order(course: Course, times: list[datetime]) -> list[datetime]:
     return sorted(set(times), key=lambda time: local(time, course.settings.clock).timestamp())
 
 
-def _about(own: HandIns | None, times: list[datetime]) -> dict[str, str]:
-    """The latest time is that of the newest work. The others count if each has its attempt."""
+def _about(own: HandIns | None, times: list[datetime], known: datetime | None) -> dict[str, str]:
+    """The latest time is that of the newest work. The others count if each has its attempt.
+
+    `known` is the time that the marked work has. If a later one follows it, newer work is to come.
+    """
     if own is None:
         return {FIRST: times[-1].isoformat()}
+    is_newest = own.marked == own.collected[-1]
+    if known and is_newest and any(_is_same(time, known) for time in times[:-1]):
+        return {hand_in_times.after(own.marked): times[-1].isoformat()}
     count = len(times) if len(times) == len(own.collected) else 1
     pairs = zip(own.collected[-count:], times[-count:], strict=True)
     return {hand_in: time.isoformat() for hand_in, time in pairs}
+
+
+def _is_same(time: datetime, known: datetime) -> bool:
+    return time.replace(tzinfo=time.tzinfo or known.tzinfo).timestamp() == known.timestamp()
 
 
 def undo(course: Course, level: str) -> list[str]:

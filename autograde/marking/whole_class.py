@@ -24,7 +24,16 @@ from autograde.model.limits import Limits
 from autograde.model.marks import Result
 from autograde.model.names import Cause, Flag, Status
 from autograde.model.progress import Progress, unseen
-from autograde.records import assignment, bank, downloads, gradebook, roster, stock_runs, timeouts
+from autograde.records import (
+    assignment,
+    bank,
+    downloads,
+    gradebook,
+    hand_in_times,
+    roster,
+    stock_runs,
+    timeouts,
+)
 from autograde.records.entry import Ledger, Marked
 from autograde.records.gradebook import Stored
 from autograde.records.submissions import Submission, submissions
@@ -62,6 +71,7 @@ def grade(
     with course.lock():
         notes = []
         assignment.items(course, level)  # which refuses a level that is not released
+        hand_in_times.pin(course, level, downloads.load(course, level))
         limits = limits_for(course, level)
         chosen = timeouts.last_chosen(course, level, limits.timeout)
         if timeout:

@@ -26,6 +26,17 @@ class HandIns(Struct, frozen=True):
     first: str  # the newest of those in the first download that had any
     marked: str
 
+    @property
+    def awaited(self) -> str:
+        """What the marked one was called before it was collected, unless it is the first."""
+        place = self.collected.index(self.marked) if self.marked in self.collected else 0
+        return after(self.collected[place - 1]) if place else ""
+
+
+def after(hand_in: str) -> str:
+    """The name of the one that follows it, which is not collected yet."""
+    return f"after {hand_in}"
+
 
 def path(course: Course) -> Path:
     return course.root / "times.json"
@@ -50,10 +61,23 @@ def load(course: Course, level: str, download: Download, grouping: Grouping) -> 
         said = [times for times in said if FIRST in times]
         said += [file.get(holder, {}) for file in files]
         early = [times[FIRST] for times in said if FIRST in times and own.marked == own.first]
+        early += [times[own.awaited] for times in said if own.awaited in times]
         exact = [times[own.marked] for times in said if own.marked in times]
         if known := early + exact:
             found[holder] = local(datetime.fromisoformat(known[-1]), course.settings.clock)
     return found
+
+
+def pin(course: Course, level: str, download: Download) -> None:
+    """No collect records work that was put into `submitted`, so note now which came first."""
+    files = given(course, level)
+    waiting = [(s, times) for file in files for s, times in file.items() if FIRST in times]
+    found = hand_ins(course, level, download) if waiting else {}
+    placed = [(s, times) for s, times in waiting if s in found and s not in download.receipts]
+    for student, times in placed:
+        times[found[student].marked] = times.pop(FIRST)
+    if placed:
+        save(course, level, files)
 
 
 def hand_ins(course: Course, level: str, download: Download) -> dict[str, HandIns]:

@@ -52,9 +52,13 @@ def choices(students: Iterable[Student]) -> str:
 
 def stays(old: Student, section: str) -> list[Stay]:
     """Their former sections, once a class list has put them in this one."""
-    if not old.section or set(parts(old.section)) == set(parts(section)):
+    if not _has_left(old, section):
         return old.former_sections
     return [*old.former_sections, Stay(old.section, datetime.now(UTC).replace(microsecond=0))]
+
+
+def _has_left(old: Student, section: str) -> bool:
+    return bool(old.section) and set(parts(old.section)) != set(parts(section))
 
 
 def moves(before: dict[str, Student], after: dict[str, Student]) -> list[str]:
@@ -62,9 +66,17 @@ def moves(before: dict[str, Student], after: dict[str, Student]) -> list[str]:
     moved = [
         f"{student.id} ({before[student.id].section} → {student.section or 'none'})"
         for student in after.values()
-        if student.id in before and student.former_sections != before[student.id].former_sections
+        if student.id in before and _has_left(before[student.id], student.section)
     ]
     return [f"Changed section: {some(moved)}."] if moved else []
+
+
+def described(student: Student) -> list[str]:
+    """Their section and their former ones, for the list of students."""
+    former = [
+        f"was in {stay.section} until {stay.until:%Y-%m-%d}" for stay in student.former_sections
+    ]
+    return [f"section {student.section}", *former] if student.section else former
 
 
 def in_file_name(section: str) -> str:

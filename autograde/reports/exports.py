@@ -107,6 +107,7 @@ def _remarks(given: list[Grade]) -> Iterator[str]:
         yield f"Taken as on time, for lack of a due date or a time of hand-in: {unjudged} students."
     if moved := [grade for grade in graded if grade.lateness.by_former_section]:
         yield f"Judged by the later date of a section that they have left: {named(moved)}."
+        yield f"  If they were never in it: {command('roster', 'FILE', '--all-term')}"
     if dropped := Counter(level for g in graded if not g.pending for level in g.dropped):
         counts = ", ".join(f"{level} for {count}" for level, count in sorted(dropped.items()))
         yield f"Dropped as a student's lowest: {counts}. The CSV says for whom."

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from any_order.small_course import LEVEL
 from pairs import DUE, NUMBER, PAIRS, ROSTER, WRITTEN
+from reviewing import answers_on, row, save
 from small_course import hand_in_lab, write_lab
 
 from autograde.marking import gradescope
@@ -154,6 +155,20 @@ def test_the_same_words_are_listed_unless_they_are_partners_or_few(desk):
     desk.run("grade")
     assert findings(desk.report()) == [("words", ["ann", "cy"])]
     assert findings(desk.report("--section", "Thu")) == [("words", ["ann", "cy"])]
+
+
+def test_a_groups_answer_is_on_the_marking_page_of_each_members_section(desk):
+    desk.groups()
+    desk.hand_in("ann", desk.work("bo", words=LONG))
+    desk.hand_in("di", desk.work("di"))
+    desk.run("grade")
+    desk.run("review", "--section", "Thu")
+    [page] = (desk.course.root / "marking" / LEVEL).glob("*.html")
+    assert len(answers_on(page)) == 1
+    desk.run("marks", save(desk.folder / "saved.csv", [row(page, "noise", [1], "Well put.")]))
+    assert desk.marks(WRITTEN) == {"ann": 2, "bo": 2, "cy": "to-mark", "di": "to-mark"}
+    desk.run("feedback")
+    assert "Well put." in desk.page("bo")
 
 
 def test_a_plain_assignment_has_groups_too(desk):

@@ -40,6 +40,10 @@ def test_each_section_has_its_date_and_a_move_makes_no_work_late(desk):
     assert "a section that they have left: Bo Park (bo)." in desk.run("export")
     desk.settle(f"{DUE}{TUE_THU}[extensions]\n1-short.bo = 2026-03-03\n")
     assert desk.late() == {"bo": 25, "cy": 25}
+    assert "section Tue\twas in Thu until" in desk.dtcourse(desk.course, "roster").output
+    desk.settle(DUE + TUE_THU)
+    desk.enrol(swapped, "--all-term")
+    assert desk.late() == {"bo": 25, "cy": 25}
     desk.settle(DUE + TUE_THU.replace("Tue", "Tues"))
     refused = desk.run("export", fails=True)
     assert "sections.1-short has 'Tues'" in refused and "The roster has: 'Thu', 'Tue'." in refused

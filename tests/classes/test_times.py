@@ -35,10 +35,15 @@ def test_a_time_is_about_one_hand_in_in_either_order(desk, times_first):
     assert "ann\t2026-03-04 10:00 GMT" in desk.run("times")
 
     again = {"parkbo_LATE_12_99_a.ipynb": desk.work("bo")}
-    assert "no time: bo" in desk.collect(again)
+    both_attempts = desk.file(f"{TIMES}bo,2026-03-06 09:00\n")
+    if times_first:
+        desk.run("times", both_attempts)
+        assert "bo\t2026-03-03 09:00 GMT" in desk.run("times")
+    assert ("no time: bo" in desk.collect(again)) != times_first
     desk.run("grade")
-    assert "late-no-time" in desk.exported()["bo"]["flags"]
-    desk.run("times", desk.file(f"{TIMES}bo,2026-03-06 09:00\n"))
+    if not times_first:
+        assert "late-no-time" in desk.exported()["bo"]["flags"]
+        desk.run("times", both_attempts)
     assert desk.late() == {"ann": 25, "bo": 75}
     desk.run("collect", "--undo")
     assert "bo\t2026-03-03 09:00 GMT" in desk.run("times")
@@ -63,6 +68,15 @@ def test_a_list_of_times_is_read_as_it_is_saved(desk, text):
     download(desk)
     desk.run("times", desk.file(text))
     assert desk.run("times").startswith("ann\t2026-03-04 10:00 GMT\n1-short: 1 of 2")
+
+
+def test_work_that_is_put_in_place_by_hand_does_not_pass_its_time_on(desk):
+    desk.run("times", desk.file(TIMES))
+    desk.hand_in("ann", desk.work("ann"))
+    desk.run("grade")
+    assert desk.late() == {"ann": 25}
+    desk.hand_in("ann", desk.work("ann", "reworded"))
+    assert "These have no time: ann." in desk.run("times")
 
 
 def test_a_groups_time_may_be_listed_under_any_member(desk):
@@ -104,6 +118,7 @@ def test_an_unclear_list_of_times_is_refused(desk, text, words):
         "2026/03/04 10:07:00 PM EST",
         "2026/03/05 4:07:00 AM GMT+1",
         "3/4/26 21:07",
+        "46085.8798611111",
         "04-Mar-2026 21:07",
     ],
 )

@@ -32,11 +32,16 @@ NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "totals
 MOST_LISTED = 12
 
 
-def enrol(course: Course, path: Path, drop_others: bool = False) -> str:
-    """Add and update the students in a file, and say what changed."""
+def enrol(course: Course, path: Path, drop_others: bool = False, all_term: bool = False) -> str:
+    """Add and update the students in a file, and say what changed.
+
+    With `all_term`, any other section that we had for one of them was a mistake.
+    """
     with course.lock():
         before = roster.everyone(course)
         listed, table = read(path, before | _newcomers(course, before))
+        if all_term:
+            listed = {s.id: replace(s, former_sections=[]) for s in listed.values()}
         absent = [s for s in before.values() if s.id not in listed and not s.dropped]
         dropped = {s.id: replace(s, dropped=True) for s in absent if drop_others}
         students = {s.id: s for s in roster.load(course)} | listed | dropped
