@@ -111,7 +111,7 @@ def choose(scores: Scores, layer: Layer, method: Method, rng: np.random.Generato
     gain = scores.gain
     if method.max_features:
         gain = _random_few(gain, method.max_features, rng)
-    merit = _merit(gain, scores.split_info, layer.data, method)
+    merit = _merit(gain, scores, layer.data, method)
     enough = gain > method.min_gain / scores.unit + EPSILON
     if method.oblivious:
         return _one_for_all(merit * scores.unit, enough, layer)
@@ -130,14 +130,14 @@ def _random_few(gain: np.ndarray, how_many: int, rng: np.random.Generator) -> np
     return np.where(rank < how_many, gain, -np.inf)
 
 
-def _merit(gain: np.ndarray, split_info: np.ndarray, data: Data, method: Method) -> np.ndarray:
+def _merit(gain: np.ndarray, scores: Scores, data: Data, method: Method) -> np.ndarray:
     """What the attributes are ranked by: the gain, or the gain ratio."""
     if method.criterion != "gain_ratio":
         return gain
     averaged = gain > -np.inf
     if method.c45_rules:
         averaged &= c45.in_average(data)[:, None]
-    return c45.ratios(gain, split_info, averaged)
+    return c45.ratios(gain, scores.split_info, averaged)
 
 
 def _one_for_all(merit: np.ndarray, enough: np.ndarray, layer: Layer) -> np.ndarray:

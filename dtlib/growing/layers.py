@@ -129,6 +129,10 @@ def _read_target(cells: pd.Series, method: Method) -> tuple[np.ndarray, list[Any
 
 def _encode_numbers(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     numbers = as_numbers(cells)
+    if cells.dtype.kind in "iu" and np.ptp(numbers) < len(numbers):  # counting beats sorting
+        offsets = (numbers - numbers.min()).astype(int)
+        occurs = np.bincount(offsets) > 0
+        return (occurs.cumsum() - 1)[offsets], occurs.nonzero()[0] + numbers.min()
     distinct, places = np.unique(numbers, return_inverse=True)
     codes = np.where(np.isnan(numbers), -1, places)
     return codes, distinct + 0.0  # adding 0 turns -0.0 into 0.0

@@ -114,11 +114,22 @@ class Batch(NamedTuple):
         return Batch(self.rows[which], self.nodes[which], self.weights[which])
 
 
+class Answers(NamedTuple):
+    by_question: np.ndarray  # [question, row]
+    starts: np.ndarray  # for each node, where its question's answers begin
+
+    def at(self, nodes: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Every place is valid, and `take` is faster if it need not check that."""
+        places = self.starts.take(nodes, mode="clip")
+        places += rows
+        return self.by_question.take(places, mode="clip")
+
+
 def route(tree: FlatTree, table: pd.DataFrame) -> Iterator[Batch]:
     """The rows at their leaves. A row with a missing or unseen value reaches several."""
-    answers = tree.answers(table)
+    answers = Answers(tree.answers(table), tree.question * len(table))
     absent = [n for n, test in enumerate(tree.questions) if test[0].attribute not in table]
-    has_gaps = np.isnan(answers.min(initial=0))
+    has_gaps = np.isnan(answers.by_question.min(initial=0))
     most_rows = 1 + BATCH // max(64, tree.most_branches)
     waiting = [Batch(np.arange(len(table)), np.zeros(len(table), int), np.ones(len(table)))]
     while waiting:
@@ -145,18 +156,18 @@ def route(tree: FlatTree, table: pd.DataFrame) -> Iterator[Batch]:
             waiting.append(_stride(tree, batch, answers))
 
 
-def _stride(tree: FlatTree, batch: Batch, answers: np.ndarray) -> Batch:
+def _stride(tree: FlatTree, batch: Batch, answers: Answers) -> Batch:
     rows, nodes, weights = batch
     for _ in range(STRIDE):
-        nodes = _children(tree, nodes, _answers_at(tree, nodes, rows, answers))
+        nodes = _children(tree, nodes, answers.at(nodes, rows))
     return Batch(rows, nodes, weights)
 
 
 def _step_with_gaps(
-    tree: FlatTree, batch: Batch, n_branches: np.ndarray, answers: np.ndarray
+    tree: FlatTree, batch: Batch, n_branches: np.ndarray, answers: Answers
 ) -> Batch:
     rows, nodes, weights = batch
-    answer = _answers_at(tree, nodes, rows, answers)
+    answer = answers.at(nodes, rows)
     unanswered = np.isnan(answer)
     children = _children(tree, nodes, answer)
     if not unanswered.any():
@@ -164,16 +175,6 @@ def _step_with_gaps(
     n_copies = (unanswered * n_branches).clip(min=1)
     original, children, part = share_out(children, n_copies, tree.share)
     return Batch(rows[original], children, weights[original] * part)
-
-
-def _answers_at(
-    tree: FlatTree, nodes: np.ndarray, rows: np.ndarray, answers: np.ndarray
-) -> np.ndarray:
-    """Every place is valid, and `take` is faster if it need not check that."""
-    places = tree.question.take(nodes, mode="clip")
-    places *= answers.shape[1]
-    places += rows
-    return answers.take(places, mode="clip")
 
 
 def _children(tree: FlatTree, nodes: np.ndarray, answer: np.ndarray) -> np.ndarray:

@@ -15,13 +15,21 @@ BATCH = 60_000  # attributes are scored together up to this many counts, which f
 
 
 class Scores(NamedTuple):
-    """The first four are [attribute, node]."""
+    """The first five are [attribute, node]."""
 
     gain: np.ndarray  # -inf where the attribute offers no test
-    split_info: np.ndarray  # missing values count as one more branch
+    known: np.ndarray  # as in `BestOfRuns`
+    branch_terms: np.ndarray
     code: np.ndarray  # in a two-way test, the last value that takes the first branch
     next_code: np.ndarray  # and the value after it
     unit: np.ndarray  # what a gain of 1 is worth at each node: 1, or its variance in regression
+    weight: np.ndarray  # of each node
+
+    @property
+    def split_info(self) -> np.ndarray:
+        """Missing values count as one more branch."""
+        missing = self.weight - self.known
+        return (x_log_x(self.weight) - self.branch_terms - x_log_x(missing)) / self.weight
 
 
 class BestOfRuns(NamedTuple):
@@ -47,12 +55,11 @@ def score(layer: Layer, method: Method) -> Scores:
         best = _score_batch(cells, layer, batch, weight, method, by_squares[batch[0]])
         results[:, batch] = np.array(best).reshape(n_fields, len(batch), layer.size)
     gain, known, branch_terms, code, next_code = results
-    split_info = (x_log_x(weight) - branch_terms - x_log_x(weight - known)) / weight
     if method.min_gain < 0 and not method.c45_rules:
         # Even here a column with gaps must gain something: no test parts rows that lack its value.
         has_gaps = known < weight - EPSILON
         gain[has_gaps & (gain < EPSILON)] = -np.inf
-    return Scores(gain, split_info, code.astype(int), next_code.astype(int), unit)
+    return Scores(gain, known, branch_terms, code.astype(int), next_code.astype(int), unit, weight)
 
 
 def score_table(data: Data, rows: Rows, method: Method) -> pd.DataFrame:

@@ -78,10 +78,11 @@ def tally(layer: Layer, attributes: np.ndarray, y: np.ndarray, add_up: AddUp) ->
     count = _count_dense if n_keys <= keys.size else _count_sparse
     cell_keys, totals = count(keys, n_keys, y, layer, add_up)
 
-    runs = cell_keys // keys_a_run
-    lengths = np.bincount(runs, minlength=n_runs)
-    starts = lengths.cumsum() - lengths
-    codes = cell_keys - runs * keys_a_run - 1
+    run_edges = np.arange(n_runs + 1) * keys_a_run
+    bounds = cell_keys.searchsorted(run_edges)
+    starts = bounds[:-1]
+    lengths = bounds[1:] - starts
+    codes = cell_keys - (run_edges[:-1] + 1).repeat(lengths)
     if data.has_gaps[attributes].any():
         totals[:, starts[codes[starts] < 0]] = 0
     return Tally(totals, codes, starts, lengths)
