@@ -41,7 +41,7 @@ def marks(course: Course, level: str, files: tuple[Path], keep_saved: bool, rewo
     from autograde.marking.by_hand.reading import read_sheets
 
     if course.has_exam(level):
-        exams.read_papers(course, level, list(files))
+        exams.read_papers(course, level, list(files), keep_saved, reworded)
         return
     with course.lock():
         say(*read_sheets(course, level, list(files), keep_saved, reworded))

@@ -22,7 +22,9 @@ def groups(course: Course, level: str, file: Path | None, use: tuple[str, ...], 
     grading worksheet. It replaces the level's earlier one. Without it, the groups are listed.
     """
     from autograde.marking import grouping
+    from autograde.records.exams import refuse_exam
 
+    refuse_exam(course, level, "no groups")
     if file and (use or undo):
         raise click.UsageError("FILE takes neither --use nor --undo.")
     with course.lock():
@@ -70,7 +72,9 @@ def times(
     times are listed.
     """
     from autograde.marking import timing
+    from autograde.records.exams import refuse_exam
 
+    refuse_exam(course, level, "no times of handing in")
     if file and undo:
         raise click.UsageError("--undo takes no FILE.")
     with course.lock():

@@ -1,4 +1,4 @@
-"""Making exams on paper, and what `sheets` and `marks` do for one."""
+"""Making exams on paper, and what `review`, `sheets` and `marks` do for one."""
 
 from pathlib import Path
 
@@ -52,8 +52,33 @@ def exam(
         with progress_bar(f"Printing {name}"):
             lines = making.make(course, name, exercises, 0 if personal else versions, forget_marks)
     say(*lines, f"For the title, instructions, order and points, edit {plan_path(course, name)}")
-    step = command("grade", name) if course.submitters(name) else command("sheets", name)
-    say(f"Next: {step}" if course.submitters(name) else f"After the exam: {step}")
+    if course.submitters(name):
+        say(f"Next: {command('grade', name)}")
+    else:
+        say(f"After the exam: {command('review', name)}  # or {command('sheets', name)}")
+
+
+def write_pages(course: Course, exam: str, markers: str, section: str) -> None:
+    from autograde.marking.by_hand.dividing import team_of
+    from autograde.marking.typing_in.page_content import content
+    from autograde.records import piles
+    from autograde.reports.typing_page import write_page
+
+    with course.lock():
+        refresh(course, exam)
+        handout = piles.load(course, exam)
+        before = [pile for pile in handout.piles if pile.section == section]
+        team = [piles.Pile(name, section, []) for name in team_of(markers or "1", section)]
+        team = team if markers or not before else before
+        values = content(course, exam, section)
+        say(*(str(write_page(course, exam, pile, values)) for pile in team))
+        handout.piles = [pile for pile in handout.piles if pile not in before] + team
+        piles.save(course, exam, handout)
+        piles.remove_pages(course, exam, before, but=team)
+    say(
+        f"Type the papers in there. Put the files that it saves into {piles.folder(course, exam)}, "
+        f"then run: {command('marks', exam)}"
+    )
 
 
 def write_sheet(course: Course, exam: str) -> None:
@@ -65,10 +90,12 @@ def write_sheet(course: Course, exam: str) -> None:
     say(str(path), f"Type the papers in, then run: {command('marks', exam)}")
 
 
-def read_papers(course: Course, exam: str, files: list[Path]) -> None:
+def read_papers(
+    course: Course, exam: str, files: list[Path], keep_saved: bool, reworded: bool
+) -> None:
     from autograde.marking.typing_in import reading
 
     with course.lock():
         refresh(course, exam)
-        say(*reading.read_papers(course, exam, files))
+        say(*reading.read_papers(course, exam, files, keep_saved, reworded))
     show_attention(course, exam)

@@ -2,6 +2,7 @@
 
 import click
 
+from autograde.cli import exams
 from autograde.cli.display import say
 from autograde.cli.group import level_argument, main, section_option
 from autograde.course import Course
@@ -24,6 +25,8 @@ def review(course: Course, level: str, markers: str, section: str) -> None:
     from autograde.records import piles
     from autograde.reports.marking_pages import PageWriter
 
+    if course.has_exam(level):
+        return exams.write_pages(course, level, markers.strip(), section)
     with course.lock():
         dealt = deal(course, level, markers.strip(), section)
         filled = [pile for pile in dealt.piles if pile.tokens]

@@ -46,7 +46,7 @@ class Flag(StrEnum):
     NOT_TYPED = (
         "not-typed",
         "No paper is typed in",
-        "dtcourse sheets {level}  # type it in, or absent as its version",
+        "dtcourse review {level}  # type it in, or absent as its version",
     )
     PASSED_OVER = (
         "passed-over",

@@ -123,7 +123,9 @@ def totals(
     by_level = [of(course, level, results[level], zeros) for level in weights]
     column = columns.excusing(course, TOTAL, named)
     rows = (dict(zip(weights, row, strict=True)) for row in zip(*by_level, strict=True))
-    grades = (_total(row, weights, course.settings.total) for row in rows)
+    rule = course.settings.total
+    rule = replace(rule, never_drop=[*rule.never_drop, *course.exams])
+    grades = (_total(row, weights, rule) for row in rows)
     return [_excused(grade) if column.excuses(grade.student) else grade for grade in grades]
 
 

@@ -26,9 +26,9 @@ SETTLED_BY = {
     Cause.WHICH_HAND_IN: "dtcourse groups {level}  # which lists the hand-ins to choose from",
     Cause.OWN_MARK: "dtcourse groups {level}  # which lists those marks; then override --alone",
     Cause.WHICH_PAPER: "dtcourse accept {level} {students}  # or reject",
-    Cause.WHICH_VERSION: f"{BY_A_MARKER}  # mend the version, or confirm it with a !, as in A!",
-    Cause.NOT_TYPED: f"{BY_A_MARKER}  # type it in, or - if they left it blank",
-    Cause.TYPED_UNREAD: f"{BY_A_MARKER}  # type it again, or give a mark with `override`",
+    Cause.WHICH_VERSION: "dtcourse review {level}  # mend the version, or confirm it as in A!",
+    Cause.NOT_TYPED: "dtcourse review {level}  # type it in, or - if they left it blank",
+    Cause.TYPED_UNREAD: "dtcourse review {level}  # type it again, or give a mark with `override`",
     Cause.MISSING_PACKAGE: (
         f"{BY_A_MARKER}  # or install it, and grade. For a container, list it in course.toml, "
         'as packages = ["NAME"] under [container]'

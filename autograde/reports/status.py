@@ -51,7 +51,7 @@ def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
         return command("grade", level)
     if all(result.status == Status.MISSING for result in results):
         if course.has_exam(level):
-            return command("sheets", level)
+            return command("review", level)
         return command("collect", level, "DOWNLOAD.zip")
     for concern, notes in attention.groups(results).items():
         if concern in attention.PENDING.values():

@@ -42,7 +42,14 @@ def test_each_version_has_its_own_numbers_and_only_its_key_has_the_answers(with_
 
 
 def test_nothing_of_it_is_published_or_sent_to_gradescope(dtcourse, course):
-    for command in (["release"], ["gradescope"], ["collect"], ["key", "--out", "key.pdf"]):
+    for command in (
+        ["release"],
+        ["gradescope"],
+        ["collect"],
+        ["groups"],
+        ["times"],
+        ["key", "--out", "key.pdf"],
+    ):
         said = dtcourse(course, command[0], EXAM, *command[1:], fails=True).output
         assert "is an exam on paper" in said
     for step in ("source", "release"):

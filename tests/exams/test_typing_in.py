@@ -9,6 +9,7 @@ from openpyxl import load_workbook
 
 from autograde.marking.exams.tree_notation import as_outline
 from autograde.records import exams, gradebook
+from autograde.simulation import Simulator
 from dtlesson.words import Unreadable
 
 ENTROPY = "number-entropy.answer"
@@ -184,3 +185,14 @@ def test_the_notation_of_a_tree():
     for text in ("A(x: Yes", "A(x: Yes))", "A(x Yes)", "A(x: (y: No))", "A()", "A(x: No) B"):
         with pytest.raises(Unreadable):
             as_outline(text)
+
+
+def test_an_exam_can_be_excused_but_is_never_dropped(dtcourse, course):
+    edit(course.root / "course.toml", "[total]\n", "[total]\ndrop_lowest = 1\n")
+    simulator = Simulator(course, "2-application")
+    simulator.hand_in("001", simulator.notebook("001"))
+    dtcourse(course, "grade", "2")
+    typed(dtcourse, course, {"001": {"version": "absent"}})
+    assert exported(dtcourse, course, "total", "--missing-as-zero")["001"]["score"] == 3.6
+    dtcourse(course, "excuse", EXAM, "001")
+    assert exported(dtcourse, course, "total")["001"]["score"] == 7.2

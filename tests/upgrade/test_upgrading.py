@@ -265,3 +265,17 @@ def test_next_year_needs_a_course_and_a_place_outside_it(untaught, dtcourse, tmp
     inside = untaught.root / "next"
     assert "outside" in dtcourse(".", "init", inside, "--from", untaught.root, fails=True).output
     assert not inside.exists() and not (tmp_path / "next").exists()
+
+
+def test_an_exam_keeps_its_numbers_and_its_moves_are_shown(dtcourse, taught, ours):
+    dtcourse(taught, "exam", "final", "small/number-twice", "--versions", 1)
+    [variant] = bank.entries(taught, "final")["number-twice"]["variants"]
+    typed = taught.root / "typed.csv"
+    typed.write_text(f"student,number-twice.answer\ns1,{3 * variant['numbers']['x']}\n")
+    dtcourse(taught, "marks", "final", typed)
+    edit(ours / CODE, "x * 2", "x * 3")
+    assert "number-twice 0 → 1" in dtcourse(taught, "upgrade").output
+    dtcourse(taught, "grade", "final")
+    [after] = bank.entries(taught, "final")["number-twice"]["variants"]
+    assert after["numbers"] == variant["numbers"]
+    assert "s1,,graded,1,1" in dtcourse(taught, "export", "final").stdout

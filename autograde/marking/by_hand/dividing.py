@@ -45,7 +45,7 @@ def deal(course: Course, level: str, markers: str, section: str) -> Deal:
     handout = piles.load(course, level)
     replaced = [p for p in handout.piles if p.section == section or not (p.section and section)]
     before = [pile.marker for pile in replaced if pile.section == section]
-    team = _team(markers or "1", section) if markers or not before else before
+    team = team_of(markers or "1", section) if markers or not before else before
     chosen = [result for result in results if result.student in students]
     answers = _answers(course, level, handout, results, students)
     dealer = Dealer(team, replaced, handout.shared)
@@ -58,7 +58,7 @@ def deal(course: Course, level: str, markers: str, section: str) -> Deal:
     return Deal(handout, dealt, replaced, answers, unseen)
 
 
-def _team(markers: str, section: str) -> list[str]:
+def team_of(markers: str, section: str) -> list[str]:
     if markers.isdecimal() and 0 < int(markers) <= MOST_MARKERS:
         where = f" of {section}" if section else ""
         return [f"marker {number + 1}{where}" for number in range(int(markers))]

@@ -78,7 +78,7 @@ def is_from_page(row: Row) -> bool:
 
 def read(row: Row, place: str, tokens: Tokens) -> FromPage:
     ticks = [TICK.fullmatch(word) for word in row.get("ticks", "").lower().split()]
-    changed = _instant(row.get("changed", ""))
+    changed = instant(row.get("changed", ""))
     whole = {"ticks": all(ticks), "marker": row.get("marker"), "changed": changed}
     for column in (column for column, is_whole in whole.items() if not is_whole):
         raise _altered(place, column)
@@ -123,7 +123,7 @@ def _token(row: Row) -> str:
     return row["ref"].lower().partition("/")[0]
 
 
-def _instant(text: str) -> str:
+def instant(text: str) -> str:
     """As JavaScript writes it, so that the later one sorts last. Empty if it is no time."""
     try:
         time = datetime.fromisoformat(text.upper())

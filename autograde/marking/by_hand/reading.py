@@ -55,7 +55,7 @@ def read_sheets(
     course: Course, level: str, paths: list[Path], keep_saved: bool = False, reworded: bool = False
 ) -> list[str]:
     """With `keep_saved`, a row that differs from a mark which its marker never saw gives way."""
-    paths = _to_read(course, level, paths)
+    paths = files_to_read(course, level, paths)
     rows = typed.unread(course, level, paths)
     before = grades.to_mark(course, level)
     by_target, lines = _sorted_out(course, level, before, rows)
@@ -73,7 +73,7 @@ def read_sheets(
         )
     after = grades.to_mark(course, level) if given or reworded else before
     lines += outcome.lines(course, level, before, after)
-    lines += [STILL_OPEN.format(path.name) for path in paths if _is_open(path)]
+    lines += still_open(paths)
     if not paths:
         lines.append(f"No sheet or saved file lies in {piles.folder(course, level)}.")
     return [*lines, f"Saved {marked} marks from {len(paths)} sheets."]
@@ -99,7 +99,7 @@ def override(
     return "\n".join(["Saved.", *outcome.on_twins(course, level, student, exercise)])
 
 
-def _to_read(course: Course, level: str, named: list[Path]) -> list[Path]:
+def files_to_read(course: Course, level: str, named: list[Path]) -> list[Path]:
     if not named:
         return [*typed.files_of(course, level), *typed.kept_since_backup(course, level)]
     if all(map(typed.is_page, named)):
@@ -112,6 +112,10 @@ def _to_read(course: Course, level: str, named: list[Path]) -> list[Path]:
 
 def _holds_a_mark(new: Given | Opinions) -> bool:
     return isinstance(new, Given) or new.comment is not None or any(new.by_marker.values())
+
+
+def still_open(paths: list[Path]) -> list[str]:
+    return [STILL_OPEN.format(path.name) for path in paths if _is_open(path)]
 
 
 def _is_open(sheet: Path) -> bool:

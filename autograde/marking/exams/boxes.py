@@ -38,6 +38,10 @@ def comment_key(question: str) -> str:
     return f"{question} comment"
 
 
+def ticks_key(question: str) -> str:
+    return f"{question} ticks"
+
+
 def is_box(key: str) -> bool:
     return key != VERSION and " " not in key
 
@@ -45,7 +49,7 @@ def is_box(key: str) -> bool:
 def keys_of(question: str, entry: Entry) -> Iterator[str]:
     yield from (box.key for box in boxes_of(question, entry))
     if takes_a_mark(entry):
-        yield from (mark_key(question), comment_key(question))
+        yield from (mark_key(question), comment_key(question), ticks_key(question))
 
 
 def answers_in(cells: Cells, question: str, entry: Entry) -> list[str] | None:

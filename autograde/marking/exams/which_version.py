@@ -10,9 +10,9 @@ from dtlesson.verdicts import agrees, matching, read_step
 
 # How many times likelier an answer is from a student who saw these numbers than from one who
 # did not. A wrong answer that nothing explains counts 1.
-RIGHT_NUMBER = 100
-EXACT_MISTAKE = 20  # a known one, to the third decimal
+RIGHT_NUMBER = 40
 KNOWN_MISTAKE = 5
+TO_THE_DECIMAL = 5  # times as much, for either of those if it is far within the tolerance
 RIGHT_OPTION = 4
 RIGHT_NODE = 3
 NAMES_NOT_ON_PAPER = 1 / 30
@@ -51,10 +51,12 @@ def _odds_of_step(step: StepKey, text: str) -> float:
     value = read_step(step, text).value if text else None
     if value is None:
         return NAMES_NOT_ON_PAPER if text else 1
-    if agrees(value, step["value"], step["tolerance"]):
-        is_one_of_few = "options" in step or step["value"] == round(step["value"])
-        return RIGHT_OPTION if is_one_of_few else RIGHT_NUMBER
-    known = [] if "options" in step else matching(step, value)
-    if any(agrees(value, one["value"], step["tolerance"] / 4) for one in known):
-        return EXACT_MISTAKE
-    return KNOWN_MISTAKE if known else 1
+    is_right = agrees(value, step["value"], step["tolerance"])
+    if "options" in step or value == round(value):  # one of a few likely answers
+        return RIGHT_OPTION if is_right else 1
+    meant = [step["value"]] if is_right else [known["value"] for known in matching(step, value)]
+    if not meant:
+        return 1
+    odds = RIGHT_NUMBER if is_right else KNOWN_MISTAKE
+    is_exact = any(agrees(value, one, step["tolerance"] / 4) for one in meant)
+    return odds * TO_THE_DECIMAL if is_exact else odds

@@ -3,14 +3,26 @@
 from pathlib import Path
 
 from autograde.course import Course
-from autograde.marking.by_hand.typed import files_of
+from autograde.marking.by_hand import opinions
+from autograde.marking.by_hand.reading import files_to_read, still_open
 from autograde.marking.typing_in import saving
 from autograde.marking.typing_in.sheet_reading import SheetReader
+from autograde.records import grades
+from autograde.records.entry import Ledger
 
 
-def read_papers(course: Course, exam: str, paths: list[Path]) -> list[str]:
-    paths = paths or files_of(course, exam)
+def read_papers(
+    course: Course, exam: str, paths: list[Path], keep_saved: bool, reworded: bool
+) -> list[str]:
+    """The two options are those of `read_sheets`."""
+    paths = files_to_read(course, exam, paths)
     reader = SheetReader(course, exam)
     saving.mark_all(course, exam)
-    typings = [typing for path in paths for typing in reader.read(path)]
-    return [*reader.notes, *saving.save(course, exam, typings, reader.rows_read)]
+    typings = reader.read(paths)
+    lines = saving.save(course, exam, typings, reader.rows_read, keep_saved)
+    if reworded:
+        ledger = Ledger(course, exam)
+        ledger.give(
+            list(opinions.carried_to_new_words(grades.marked(course, exam), ledger.rubrics))
+        )
+    return [*reader.notes, *still_open(paths), *lines]

@@ -1,6 +1,7 @@
 """Saving what was typed: the boxes as each student's submission, and marks in the gradebook."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 from autograde.course import Course
 from autograde.marking import whole_class
@@ -12,13 +13,16 @@ from autograde.marking.exams.boxes import (
     is_box,
     mark_key,
     takes_a_mark,
+    ticks_key,
 )
 from autograde.marking.typing_in.checking import TAKE_BACK, as_per_cent
-from autograde.marking.typing_in.typings import Typing, merge
+from autograde.marking.typing_in.typings import Merged, Typing, merge
+from autograde.model.rubric import Opinion, Rubric, is_same_score
 from autograde.records import bank, exams, gradebook, stored
-from autograde.records.entry import Given, Ledger
+from autograde.records.entry import Given, Ledger, Opinions
 from autograde.records.exams import TypedPaper
-from dtlesson.variants import Entry
+
+MET = "yes"  # of a rubric's line, among the ticks
 
 
 def mark_all(course: Course, exam: str) -> None:
@@ -35,6 +39,8 @@ def saved_cells(course: Course, exam: str) -> dict[str, Cells]:
         for name, mark in result.marks.items():
             if name in by_hand and mark.by_hand and not mark.pending:
                 cells[mark_key(name)] = as_per_cent(mark.score or 0, mark.max_score)
+                ticks = (f"{one.line.key}={MET if one.met else 'no'}" for one in mark.ticks)
+                cells[ticks_key(name)] = " ".join(ticks)
             if name in by_hand:
                 cells[comment_key(name)] = mark.comment
         found[result.student] = {key: text for key, text in cells.items() if text}
@@ -42,30 +48,55 @@ def saved_cells(course: Course, exam: str) -> dict[str, Cells]:
 
 
 def save(
-    course: Course, exam: str, typings: list[Typing], rows_read: Iterable[Sequence[str]]
+    course: Course,
+    exam: str,
+    typings: list[Typing],
+    rows_read: Iterable[Sequence[str]],
+    keep_saved: bool,
 ) -> list[str]:
     """All of it, or on a conflict none. `rows_read` is as for `Ledger.give`."""
     saved = saved_cells(course, exam)
-    merged = merge(typings, saved)
-    entries = bank.entries(course, exam)
+    merged = merge(typings, saved, keep_saved)
     deal = exams.load_deal(course, exam)
     shown = {one.student: one.cells[VERSION] for one in typings if VERSION in one.cells}
-    given: list[Given] = []
     for student, new in merged.new.items():
         paper = exams.load_typed(course, exam, student)
         version = new.get(VERSION) or paper.version or shown.get(student)
         boxes = {key: text for key, text in new.items() if is_box(key)}
         paper = TypedPaper(version or deal.usual_version(student), paper.boxes | boxes)
         stored.write(exams.typed_path(course, exam, student), paper)
-        given += _given(student, entries, saved.get(student, {}), new)
     mark_all(course, exam)
-    Ledger(course, exam).give(given, rows_read)
+    ledger = Ledger(course, exam)
+    results = gradebook.stored(course, exam)
+    given: list[Given | Opinions] = []
+    for student, name in product(merged.new, ledger.items):
+        about = results[student].about(name)
+        given += _given(student, name, about, ledger.rubrics[name], saved.get(student, {}), merged)
+    ledger.give(given, rows_read)
     return [*merged.corrections, f"Papers with something new: {len(merged.new)}."]
 
 
-def _given(student: str, entries: dict[str, Entry], old: Cells, new: Cells) -> Iterator[Given]:
-    for name, entry in entries.items():
-        if mark_key(name) in new or comment_key(name) in new:
-            mark = (old | new).get(mark_key(name), TAKE_BACK)
-            score = None if mark == TAKE_BACK else score_in(mark, entry["points"], name)
-            yield Given(student, name, score, new.get(comment_key(name)))
+def _given(
+    student: str, name: str, about: str, rubric: Rubric, old: Cells, merged: Merged
+) -> list[Given | Opinions]:
+    """What is new of one question's mark, ticks and comment."""
+    new = merged.new[student]
+    comment = new.get(comment_key(name))
+    key = next((key for key in (ticks_key(name), mark_key(name)) if key in new), None)
+    if key is None:
+        return [Opinions(student, name, about, {}, comment)] if comment else []
+    marker = merged.markers[student, key]
+    mark = (old | new).get(mark_key(name), TAKE_BACK)
+    score = None if mark == TAKE_BACK else score_in(mark, rubric.points, name)
+    words = (word.partition("=") for word in new.get(ticks_key(name), "").split())
+    ticked = Opinion(marker, 0, {line: met == MET for line, _, met in words})
+    for opinion in rubric.rescored([ticked]) if ticked.ticks and score is not None else ():
+        if is_same_score(
+            opinion.score, score
+        ):  # or the mark was changed, and they do not explain it
+            said = (old | new).get(comment_key(name), "")
+            return [
+                Given(student, name, None),
+                Opinions(student, name, about, {marker: opinion}, said),
+            ]
+    return [Given(student, name, score, comment, marker=marker)]

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from autograde.course import Course
 from autograde.intake import tables
 from autograde.marking.by_hand import refs
+from autograde.marking.by_hand.page_rows import instant
 from autograde.marking.by_hand.typed import name_of
 from autograde.marking.exams.boxes import VERSION, Cells
 from autograde.marking.typing_in.checking import Checker
@@ -16,7 +18,41 @@ from autograde.records import roster
 from autograde.records.database import connect
 
 MARK_HEADING = re.compile(r"(?P<question>\S+) mark(?: of (?P<out_of>[\d.]+))?")
-ABOUT_THE_STUDENT = ("student", "name", "ref")
+ABOUT_THE_STUDENT = ("student", "name", "ref", "marker", "changed")
+FROM_A_PAGE = "page"  # in place of a sheet's name, since a page saves under many
+
+
+@dataclass(frozen=True)
+class Row:
+    sheet: str
+    number: int
+    texts: dict[str, str]  # by heading
+
+    @property
+    def place(self) -> str:
+        return f"{self.sheet}, row {self.number}"
+
+    @property
+    def ref(self) -> list[str]:
+        """Whose it is, its edition, and the stamps of what it showed."""
+        return [*self.texts.get("ref", "").casefold().split("/"), "", ""][:3]
+
+    @property
+    def changed(self) -> str:
+        """Empty unless a page saved it."""
+        return instant(self.texts.get("changed", ""))
+
+
+class LastRead(NamedTuple):
+    stamps: str
+    changed: str  # of a page's row: when, in ISO 8601
+
+
+def last_read(course: Course, exam: str) -> dict[tuple[str, str], LastRead]:
+    """What each row held, by its sheet and by its ref without the stamps."""
+    query = "SELECT sheet, ref, mark, comment FROM dtcourse_sheet_row WHERE level = ?"
+    with connect(course) as db:
+        return {(sheet, ref): LastRead(*rest) for sheet, ref, *rest in db.execute(query, [exam])}
 
 
 def ref_of(exam: str, student: str, edition: str, cells: Cells) -> str:
@@ -26,7 +62,7 @@ def ref_of(exam: str, student: str, edition: str, cells: Cells) -> str:
 
 def has_news(course: Course, exam: str, path: Path) -> bool:
     reader = SheetReader(course, exam)
-    return any(typing.changed for typing in reader.read(path))
+    return any(typing.changed for typing in reader.read([path]))
 
 
 @dataclass
@@ -42,18 +78,20 @@ class SheetReader:
         students = roster.everyone(self.course)
         self._by_id = roster.by_any_id(students.values())
         self._by_ref = {refs.whose(student, self.exam): student for student in students}
-        query = "SELECT sheet, ref, mark FROM dtcourse_sheet_row WHERE level = ?"
-        with connect(self.course) as db:
-            self._last = {(sheet, ref): held for sheet, ref, held in db.execute(query, [self.exam])}
+        self._last = last_read(self.course, self.exam)
 
-    def read(self, path: Path) -> list[Typing]:
+    def read(self, paths: list[Path]) -> list[Typing]:
+        rows = [row for path in paths for row in self._rows_in(path)]
+        typings = map(self._typing, _without_outdated(rows))
+        return [typing for typing in typings if typing]
+
+    def _rows_in(self, path: Path) -> list[Row]:
         table = tables.table(path, ["student"], [VERSION, "ref"])
         headings = [" ".join(heading.casefold().split()) for heading in table.headings]
         sheet = name_of(self.course, path)
         self._check_headings(sheet, headings, table)
-        rows = {n: dict(zip(headings, row, strict=True)) for n, row in table.rows.items()}
-        typings = (self._typing(sheet, number, row) for number, row in rows.items())
-        return [typing for typing in typings if typing]
+        rows = table.rows.items()
+        return [Row(sheet, number, dict(zip(headings, row, strict=True))) for number, row in rows]
 
     def _check_headings(self, sheet: str, headings: list[str], table: tables.Table) -> None:
         for place, heading in enumerate(headings):
@@ -68,19 +106,21 @@ class SheetReader:
         mark = MARK_HEADING.fullmatch(heading)
         return self._keys.get(f"{mark['question']} mark" if mark else heading)
 
-    def _typing(self, sheet: str, number: int, row: dict[str, str]) -> Typing | None:
-        place = f"{sheet}, row {number}"
-        cells = {}
-        for heading, text in row.items():
-            if (key := self._key(heading)) and (text := text.removeprefix("'").strip()):
-                cells[key] = self._cell(key, heading, text, place)
-        whose, edition, shown, *_ = row.get("ref", "").casefold().split("/") + ["", ""]
-        if not cells or not (student := self._student(whose, row.get("student", ""), place)):
+    def _typing(self, row: Row) -> Typing | None:
+        whose, edition, shown = row.ref
+        texts = {heading: text.removeprefix("'").strip() for heading, text in row.texts.items()}
+        keys = {heading: key for heading in texts if texts[heading] and (key := self._key(heading))}
+        if not keys or not (student := self._student(whose, texts["student"], row.place)):
             return None
+        sheet = FROM_A_PAGE if row.changed else row.sheet
         ref = f"{refs.whose(student, self.exam)}/{edition}"
-        seen = frozenset(self._last.get((sheet, ref), shown).split("."))
-        self.rows_read.append([sheet, ref, ".".join(sorted(stamps(cells))), ""])
-        return Typing(student, place, cells, seen)
+        last = self._last.get((sheet, ref), LastRead(shown, ""))
+        if row.changed < last.changed:
+            return None
+        cells = {key: self._cell(key, head, texts[head], row.place) for head, key in keys.items()}
+        self.rows_read.append([sheet, ref, ".".join(sorted(stamps(cells))), row.changed])
+        marker = texts.get("marker") or f"the sheet {PurePosixPath(row.sheet).name}"
+        return Typing(student, row.place, cells, frozenset(last.stamps.split(".")), marker)
 
     def _cell(self, key: str, heading: str, text: str, place: str) -> str:
         if not (mark := MARK_HEADING.fullmatch(heading)):
@@ -107,3 +147,9 @@ class SheetReader:
                 "`dtcourse roster FILE`. Nothing was saved."
             )
         return named.id if named else made_for
+
+
+def _without_outdated(rows: list[Row]) -> list[Row]:
+    """Each file that a page saves has all its rows, so only a row's newest state counts."""
+    newest = {tuple(row.ref): row.changed for row in sorted(rows, key=lambda row: row.changed)}
+    return [row for row in rows if not row.changed or row.changed == newest[tuple(row.ref)]]

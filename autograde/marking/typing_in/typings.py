@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from autograde.marking.exams.boxes import Cells
+from autograde.marking.exams.boxes import Cells, ticks_key
 from autograde.model.errors import CourseError
 from dtlesson.reading import read_number
 from dtlesson.words import Unreadable
@@ -20,6 +20,7 @@ class Typing:
     place: str  # the file and the row
     cells: Cells
     seen: frozenset[str]  # the stamps of what it held when it was made, or when it was last read
+    marker: str
 
     @property
     def changed(self) -> Cells:
@@ -30,6 +31,7 @@ class Typing:
 @dataclass
 class Merged:
     new: dict[str, Cells] = field(default_factory=dict)  # by student
+    markers: dict[tuple[str, str], str] = field(default_factory=dict)  # by student and key
     corrections: list[str] = field(default_factory=list)
 
 
@@ -45,7 +47,7 @@ def stamps(cells: Cells) -> frozenset[str]:
     return frozenset(stamp(key, text) for key, text in cells.items())
 
 
-def merge(typings: list[Typing], saved: dict[str, Cells]) -> Merged:
+def merge(typings: list[Typing], saved: dict[str, Cells], keep_saved: bool) -> Merged:
     """A typist may replace only what they saw. `saved` is by student."""
     merged = Merged()
     origins: dict[tuple[str, str], str] = {}
@@ -61,11 +63,13 @@ def merge(typings: list[Typing], saved: dict[str, Cells]) -> Merged:
             if rival and stamp(key, rival) != stamp(key, text):
                 conflicts.append(f"{said} {origins[who, key]} has {rival!r}.")
             elif old and stamp(key, old) not in typing.seen:
-                conflicts.append(f"{said} {old!r} was saved meanwhile.")
+                if not keep_saved:
+                    conflicts.append(f"{said} {old!r} was saved meanwhile.")
             elif not rival:
                 merged.new.setdefault(who, {})[key] = text
                 origins[who, key] = typing.place
-                if old:
+                merged.markers[who, key] = typing.marker
+                if old and key != ticks_key(key.split()[0]):
                     merged.corrections.append(f"{who}, {key}: {old} is now {text}.")
     if conflicts:
         raise _conflict(conflicts)
@@ -76,7 +80,7 @@ def _conflict(conflicts: list[str]) -> CourseError:
     more = len(conflicts) - MOST_CONFLICTS
     lines = conflicts[:MOST_CONFLICTS] + ([f"And {more} more."] if more > 0 else [])
     advice = (
-        "Nothing was saved. Look at the paper, and mend or empty the cell that is wrong. If the "
-        "saved one is wrong, empty the other for now, and then correct it in a new sheet."
+        "Nothing was saved. Look at the paper, and mend or empty the cell that is wrong. Or add "
+        "--keep-saved, and afterwards correct any saved one on a new sheet or page."
     )
     return CourseError("\n".join([*lines, advice]))

@@ -1,0 +1,89 @@
+"""Simulated typists on the page of `dtcourse review EXAM`, in a real browser."""
+
+import pytest
+from exam_papers import EXAM, edit, exported, written_on
+from playwright.sync_api import expect
+
+from autograde.records import exams, gradebook, roster
+
+pytestmark = pytest.mark.slow
+
+
+def enter(page, *texts):
+    for text in texts:
+        page.keyboard.type(text)
+        page.keyboard.press("Enter")
+
+
+def save(page, path):
+    with page.expect_download() as download:
+        page.keyboard.press("Control+s")
+    download.value.save_as(path)
+
+
+def written_mark(course, student):
+    result = next(r for r in gradebook.results(course, EXAM) if r.student == student)
+    return result.marks["written-weights"]
+
+
+def test_papers_are_typed_by_keyboard_and_corrected_later(dtcourse, course, page):
+    hostile = roster.Student("005", "</script><img src=x onerror='window.ran=1'>")
+    roster.save(course, [*roster.load(course), hostile])
+    folder = course.root / "marking" / EXAM
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    dtcourse(course, "review", EXAM, "--markers", "ann")
+    page.goto((folder / "ann.html").as_uri())
+    boxes = list(written_on(course, "B").values())
+    enter(page, "simul 002", "b", *boxes, " ", "", "", "Say why.")
+    enter(page, "003", "absent")
+    enter(page, "004", "A", *boxes, "", "", "2", "")
+    expect(page.locator("#marked")).to_have_text("3 of 5 marked")
+    save(page, folder / "first.csv")
+    enter(page, "002", "0.123")
+    save(page, folder / "second.csv")
+    assert "fits version B" in dtcourse(course, "marks", EXAM).output
+    assert exported(dtcourse, course)["002"]["score"] == 7
+    mark = written_mark(course, "002")
+    assert [tick.met for tick in mark.ticks] == [True, False]
+    assert (mark.marker, mark.comment) == ("ann", "Say why.")
+
+    page.keyboard.press("Escape")
+    enter(page, "002", boxes[0])
+    save(page, folder / "third.csv")
+    assert "0.123 is now" in dtcourse(course, "marks", EXAM).output
+
+    dtcourse(course, "review", EXAM)
+    page.reload()
+    enter(page, "004")
+    expect(page.locator("#doubts")).to_contain_text("fits version B")
+    enter(page, "B")
+    page.keyboard.press("Escape")
+    enter(page, "002")
+    page.locator("[type=checkbox]").nth(1).check()
+    save(page, folder / "fourth.csv")
+    dtcourse(course, "marks", EXAM)
+    grades = exported(dtcourse, course, EXAM, "--missing-as-zero")
+    assert [grade["score"] for grade in grades.values()] == [None, 11, 0, 11, None]
+    assert written_mark(course, "002").comment == "Say why."
+    assert (errors, page.evaluate("window.ran")) == ([], None)
+
+
+def test_two_browsers_share_one_page_by_question_while_the_points_change(dtcourse, course, page):
+    folder = course.root / "marking" / EXAM
+    dtcourse(course, "review", EXAM)
+    other = page.context.browser.new_page()
+    for tab in (page, other):
+        tab.goto((folder / "marker-1.html").as_uri())
+    page.select_option("#only", "written-weights")
+    page.focus("#find")
+    enter(page, "001", "C", "", "", "1", "")
+    enter(other, "001", "C", *written_on(course, "C").values())
+    save(other, folder / "other.csv")
+    edit(exams.plan_path(course, EXAM), 'weights" = 2', 'weights" = 6')
+    dtcourse(course, "review", EXAM)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    save(page, folder / "one.csv")
+    dtcourse(course, "marks", EXAM)
+    assert exported(dtcourse, course)["001"]["score"] == 12
