@@ -107,6 +107,7 @@ class Entry(TypedDict):
     practice: list[Variant]
     variants: list[Variant]  # the graded ones
     explanations: NotRequired[dict[str, Explanation]]  # by mistake
+    paper_wording: NotRequired[dict[str, str]]  # as in `Exercise`
 
 
 class StudentData(TypedDict):

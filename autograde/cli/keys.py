@@ -13,10 +13,19 @@ from autograde.model.errors import CourseError
 @main.command()
 @level_argument
 @click.option("--student", metavar="ID", help="The paper that was marked, or else this ID's.")
-@click.option("--out", type=NEW_FILE, required=True, help="A notebook, or .html to print.")
+@click.option("--out", type=NEW_FILE, required=True, help="A .pdf, an .html or a notebook.")
 @click.option("--worksheet", is_flag=True, help="Questions only, with room to work on paper.")
+@click.option(
+    "--page",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The size of a PDF's pages.",
+)
 @click.pass_obj
-def key(course: Course, level: str, student: str | None, out: Path, worksheet: bool) -> None:
+def key(
+    course: Course, level: str, student: str | None, out: Path, worksheet: bool, page: str
+) -> None:
     """Write the answer key of LEVEL, for the practice numbers or for a student."""
     from autograde.publish.refresh import release_if_edited
     from autograde.records.exams import refuse_exam
@@ -27,5 +36,5 @@ def key(course: Course, level: str, student: str | None, out: Path, worksheet: b
         raise CourseError(f"{level} is a plain nbgrader assignment: its key is under source/.")
     with course.lock():
         notes = release_if_edited(course, level)
-        notes += write_key(course, level, student, out, worksheet)
+        notes += write_key(course, level, student, out, worksheet, page)
     say(*notes, f"Wrote {out}")

@@ -111,6 +111,8 @@ class Exercise(ABC):
     variants: int = 1  # how many graded variants to draw
     numbers_of: "Exercise | None" = None  # take each student's numbers from that exercise
     sentences: Mapping[str, str] = field(default_factory=dict)  # by mistake, if it has none itself
+    # Phrases of the prompt that suit only a notebook, and what is printed in their place.
+    paper_wording: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def variables(self) -> list[str]:

@@ -22,6 +22,7 @@ from autograde.model.errors import CourseError
 from autograde.publish.bans import check_bans, check_our_bans, found_sound_elsewhere
 from autograde.publish.notebook import blank_notebook, instructors_copy
 from autograde.publish.one_file import TOO_LARGE, files_are_too_large
+from autograde.publish.paper_wording import unused_wordings
 from autograde.publish.rehearsal import rehearse, sandbox_for
 from autograde.publish.variants import (
     BankBuilder,
@@ -77,6 +78,7 @@ def draft_of_level(
     bank["bans_checked"], notes = check_bans(level, [*checked, *sound.result()])
     notes += [f"{word} is not in lesson.md, so it is left out." for word in level.unplaced]
     notes += shared_with_reserved(level, bank, holders)
+    notes += unused_wordings(bank["exercises"])
     if files_are_too_large(source):
         notes.append(TOO_LARGE)
     write_notebook(source / f"{name}.ipynb", instructors_copy(blank, level, bank))

@@ -138,7 +138,7 @@ def _entries(
 def entry_of(
     exercise: Exercise, group: Group, practice: list[Variant], graded: list[Variant]
 ) -> Entry:
-    return Entry(
+    entry = Entry(
         kind=exercise.kind,
         title=exercise.title or _title_from(exercise.id),
         points=exercise.points if graded else 0,
@@ -147,6 +147,9 @@ def entry_of(
         practice=practice,
         variants=graded,
     )
+    if exercise.paper_wording:
+        entry["paper_wording"] = dict(exercise.paper_wording)
+    return entry
 
 
 def _practice(group: Group, random: Random, frozen: Frozen, reserved: Set[str]) -> Variants:

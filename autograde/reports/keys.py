@@ -12,6 +12,7 @@ from autograde.model.bank import Bank
 from autograde.model.cells import Part
 from autograde.model.errors import CourseError
 from autograde.publish.notebook import answered, variant_for
+from autograde.publish.printing import PageSize, Paper, Question, keys_pdf, papers_pdf
 from autograde.records import bank, gradebook, roster
 from autograde.records.submissions import submissions
 from dtlesson.variants import Variant
@@ -33,18 +34,31 @@ INSTRUCTOR = Subject("instructor", "", {}, [])
 
 
 def write_key(
-    course: Course, level: str, student: str | None, out: Path, worksheet: bool = False
+    course: Course,
+    level: str,
+    student: str | None,
+    out: Path,
+    worksheet: bool = False,
+    page: str = PageSize.A4,
 ) -> list[str]:
     """A perfect student's notebook, or a page to print. Says which numbers it holds."""
-    if out.suffix.lower() not in ((".html",) if worksheet else (".html", ".ipynb")):
-        raise CourseError(f"{out.name} should end in .html" + ("." if worksheet else " or .ipynb."))
+    ending = out.suffix.lower()
+    endings = [".pdf", ".html"] if worksheet else [".pdf", ".html", ".ipynb"]
+    if ending not in endings:
+        raise CourseError(f"{out.name} should end in {' or '.join(endings)}.")
     released = bank.load(course, level)
     subject = _subject(course, level, student) if student else None
-    if out.suffix.lower() == ".ipynb":
+    notes = subject.notes if subject else []
+    if ending == ".ipynb":
         write_whole(out, _notebook(course, level, released, subject or INSTRUCTOR))
-    else:
+    elif ending == ".html":
         write_whole(out, _page(released, subject, worksheet))
-    return subject.notes if subject else []
+    else:
+        paper = _paper(course.root / "solutions" / level, released, subject, worksheet, page)
+        printed = papers_pdf([paper]) if worksheet else keys_pdf([paper])
+        write_whole(out, printed.pdf)
+        notes = notes + printed.notes
+    return notes
 
 
 def _subject(course: Course, level: str, typed: str) -> Subject:
@@ -78,21 +92,41 @@ def _variant(released: Bank, name: str, subject: Subject | None) -> Variant:
     return variant_for(released, name, subject.numbers_of)
 
 
+def _variants(released: Bank, subject: Subject | None) -> dict[str, Variant]:
+    return {
+        name: _variant(released, name, subject)
+        for name, entry in released["exercises"].items()
+        if entry["variants"] or entry["practice"] and not subject
+    }
+
+
+def _whose(subject: Subject | None) -> str:
+    return subject.words if subject else "the practice numbers"
+
+
 def _page(released: Bank, subject: Subject | None, worksheet: bool) -> str:
     from autograde.reports.rendering import render  # slow, and a notebook needs none of it
 
-    questions = [
-        (entry, _variant(released, name, subject))
-        for name, entry in released["exercises"].items()
-        if entry["variants"] or entry["practice"] and not subject
-    ]
+    variants = _variants(released, subject)
     return render(
         "key.html",
         title=released["title"],
-        subject=subject.words if subject else "the practice numbers",
-        questions=questions,
+        subject=_whose(subject),
+        questions=[(released["exercises"][name], variant) for name, variant in variants.items()],
         worksheet=worksheet,
     )
+
+
+def _paper(
+    folder: Path, released: Bank, subject: Subject | None, worksheet: bool, page: str
+) -> Paper:
+    entries = released["exercises"]
+    questions = [
+        Question(name, entries[name], variant, entries[name]["points"], folder)
+        for name, variant in _variants(released, subject).items()
+    ]
+    subtitle = f"{'Worksheet' if worksheet else 'Answer key'} for {_whose(subject)}"
+    return Paper(released["title"], questions, subtitle=subtitle, size=PageSize(page))
 
 
 def _notebook(course: Course, level: str, released: Bank, subject: Subject) -> str:

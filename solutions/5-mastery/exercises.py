@@ -245,6 +245,7 @@ mushroom_tree = Tree(
         "when no attribute gains anything. Label each leaf with its commoner class, and keep a "
         "test even if its leaves agree. In a tie, either choice is right.",
     ),
+    paper_wording={"type it as an outline": "draw it in the box"},
     working=mushrooms.tree_working,
     mistakes=wrong_trees.MISTAKES,
 )
@@ -257,6 +258,7 @@ impure_leaves = Choice(
     pool=questions.IMPURE_POOL,
     sentences=SENTENCES,
     retired=questions.IMPURE_RETIRED,
+    paper_wording={"the practice mushrooms": "a table of mushrooms"},
 )
 
 greedy_search = Choice(

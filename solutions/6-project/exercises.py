@@ -105,6 +105,7 @@ written_report = Written(
     "written-report",
     title="Your report",
     rests_on=number_depth,
+    paper_wording={"Leave your code in the cells above.": "Attach your code."},
     points=3,
     prompt="""
         Report on predicting body mass, in 200 to 400 words and one small table.

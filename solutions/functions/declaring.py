@@ -29,6 +29,20 @@ TENNIS = "dtlib.datasets.play_tennis()"
 UNUSUAL = (
     "pd.DataFrame({'y': [0, 0, -1, 7], 'a': [0, 0, 5, 5], 'b': ['k'] * 4}, index=[9, 4, 6, 2])"
 )
+SIGNATURES = {
+    "entropy": "entropy(labels)",
+    "information_gain": "information_gain(table, attribute, target)",
+    "best_attribute": "best_attribute(table, attributes, target)",
+    "split_info": "split_info(table, attribute)",
+}
+
+
+def spelt_out(*supplied: str, own: str = "") -> dict[str, str]:
+    """A `paper_wording` with the parameters of other functions, which a student cannot look up."""
+    wording = {f"`{name}`": f"`{SIGNATURES[name]}`" for name in supplied}
+    if own:
+        wording[f"your `{own}`; a slip in it is not charged twice"] = f"`{SIGNATURES[own]}`"
+    return wording
 
 
 def paragraphs(*texts: str) -> str:

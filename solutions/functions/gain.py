@@ -30,6 +30,7 @@ from .declaring import (
     has_a_row,
     known,
     paragraphs,
+    spelt_out,
 )
 from .drafts import all_attributes, one_attribute, winners
 from .shapes import chosen_for
@@ -178,6 +179,7 @@ code_best_attribute = Function(
     "code-best-attribute",
     points=3,
     title="Choosing the best attribute",
+    paper_wording=spelt_out(own="information_gain"),
     prompt=paragraphs(
         """Write `best_attribute(table, attributes, target)`, which returns the name in the list
         `attributes` that has the highest information gain. In a tie, any of the tied names is

@@ -22,6 +22,7 @@ from .declaring import (
     has_a_row,
     known,
     paragraphs,
+    spelt_out,
 )
 from .drafts import one_attribute
 from .loop_slips import bits_in
@@ -220,6 +221,7 @@ code_gain_ratio = Function(
     "code-gain-ratio",
     points=3,
     title="Gain ratio in code",
+    paper_wording=spelt_out("entropy", "information_gain", own="split_info"),
     prompt=paragraphs(
         f"""Write `gain_ratio(table, attribute, target)`, which returns the attribute's information
         gain divided by its split information. If the attribute has only one value, the ratio is

@@ -20,7 +20,7 @@ from .criteria import (
     by_ratio,
 )
 from .cuts import cut_scores
-from .declaring import LEARNERS, TABLE, calls, known, paragraphs
+from .declaring import LEARNERS, TABLE, calls, known, paragraphs, spelt_out
 from .drafts import NOISE, one_attribute, winners
 from .shapes import chosen_for
 
@@ -181,6 +181,7 @@ code_best_threshold = Function(
     "code-best-threshold",
     points=3,
     title="The best threshold in code",
+    paper_wording=spelt_out("entropy", "information_gain"),
     prompt=paragraphs(
         """Write `best_threshold(table, attribute, target)`, which returns a number `t` such that
         the test `table[attribute] <= t` has the highest information gain. Any `t` that parts the

@@ -11,7 +11,7 @@ from autograde.exercises import TOLERANCE, Function, Verdict, is_test, judge_tre
 from dtlib import best_attribute
 
 from . import growths, walks
-from .declaring import LEARNERS, TABLE, TENNIS, calls, has_a_row, known, paragraphs
+from .declaring import LEARNERS, TABLE, TENNIS, calls, has_a_row, known, paragraphs, spelt_out
 from .drafts import all_attributes
 from .shapes import chosen_for
 from .wrong_trees import WRONG_TREES
@@ -136,6 +136,7 @@ code_id3 = Function(
     "code-id3",
     points=5,
     title="ID3 in code",
+    paper_wording=spelt_out("entropy", "information_gain", "best_attribute"),
     prompt=paragraphs(
         """Write `id3(table, attributes, target)`, which returns the ID3 tree: either a label, or a
         dict `{attribute: {value: subtree}}`. Rows that all agree make a leaf. So do rows with no

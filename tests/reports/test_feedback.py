@@ -122,7 +122,7 @@ def test_keys_and_worksheets_print_with_no_raw_latex(level, released, dtcourse, 
 
 def test_a_key_needs_a_known_file_type_and_flashcards_export(course, dtcourse, tmp_path):
     assert (
-        ".ipynb" in dtcourse(course, "key", LEVEL, "--out", tmp_path / "key.pdf", fails=True).output
+        ".ipynb" in dtcourse(course, "key", LEVEL, "--out", tmp_path / "key.doc", fails=True).output
     )
     dtcourse(course, "key", LEVEL, "--student", 'o"brien\\', "--out", tmp_path / "key.ipynb")
     namespace = {}

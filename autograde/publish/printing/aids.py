@@ -1,73 +1,121 @@
 """The formulas and the table of logarithms that a paper's calculations need."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from autograde.publish.printing.logarithms import DECIMALS, LOGARITHMS
 from autograde.publish.printing.maths import formula
-from autograde.publish.printing.paper import Paper, Question
+from autograde.publish.printing.paper import Paper
 from dtlesson.origins import is_by_hand
 from dtlesson.variants import Kind
 
-WITH_LOGARITHMS = r"entrop|\bbits?\b|\bnats?\b|information|gain ratio|split info|ID3|\\log"
+WITH_LOGARITHMS = re.compile(r"\b(bits?|nats?|logarithms?)\b|\\log", re.IGNORECASE)
+# A question that wants a formula recalled: it says so, or has formulas among its options.
+RECALL = re.compile(
+    r"\bdefin(e|es|ition)\b|\b(which|what|write|give|state)\b[^.?]{0,40}\b(formula|equation)"
+    r"|^- \*\*\(.\)\*\* .*\\sum",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
 class Formula:
     name: str
     latex: str
-    needed_for: str  # a pattern for the words of a question
+    named_by: str  # a pattern for the words of a question
+    built_on: tuple[str, ...] = ()
 
 
 FORMULAS = [
-    Formula("Self-information", r"I(p) = -\log_2 p", r"self-information"),
+    Formula("Self-information", r"I(p) = -\log_2 p", r"self-information|surprise"),
+    Formula("Entropy", r"H(S) = -\sum_i p_i \log_2 p_i", r"entrop"),
+    Formula("Gini impurity", r"\text{Gini}(S) = 1 - \sum_i p_i^2", r"gini"),
     Formula(
-        "Entropy",
-        r"H(S) = -\sum_i p_i \log_2 p_i",
-        r"entrop|information gain|true gain|gain at|gain ratio|both gains, in bits|ID3 tree",
+        "Fall in Gini",
+        r"\text{Gini}(S) - \sum_v \frac{|S_v|}{|S|} \text{Gini}(S_v)",
+        r"fall\s+in\s+gini",
     ),
-    Formula("Gini impurity", r"\text{Gini}(S) = 1 - \sum_i p_i^2", r"Gini impurity\?|fall in Gini"),
     Formula(
         "Information gain",
-        r"\text{Gain}(S, A) = H(S) - \sum_v \frac{|S_v|}{|S|} H(S_v)",
-        r"information gain|true gain|gain at|gain ratio|gains.{0,60} in bits|ID3 tree",
+        r"\text{Gain} = H(S) - \sum_v \frac{|S_v|}{|S|} H(S_v)",
+        r"\bgains?\b|\bid3\b",
+        built_on=("Entropy",),
     ),
     Formula(
         "Split info",
-        r"\text{SplitInfo}(S, A) = -\sum_v \frac{|S_v|}{|S|} \log_2 \frac{|S_v|}{|S|}",
-        r"split info|gain ratio",
+        r"\text{SplitInfo} = -\sum_v \frac{|S_v|}{|S|} \log_2 \frac{|S_v|}{|S|}",
+        r"split\s+info",
     ),
     Formula(
         "Gain ratio",
-        r"\text{GainRatio}(S, A) = \frac{\text{Gain}(S, A)}{\text{SplitInfo}(S, A)}",
-        r"gain ratio|C4\.5 choose",
+        r"\frac{\text{Gain}}{\text{SplitInfo}}",
+        r"gain\s+ratio|c4\.5\s+choose",
+        built_on=("Split info",),
     ),
-    Formula("Variance", r"\text{Var}(S) = \frac{1}{|S|} \sum_j (y_j - \bar{y})^2", r"variance"),
+    Formula("Variance", r"\frac{1}{|S|} \sum_j (y_j - \bar{y})^2", r"variance"),
 ]
 
 
 def aids(paper: Paper) -> dict[str, Any]:
-    worked = _words(question for question in paper.questions if _is_worked_out(question))
-    needed = [each for each in FORMULAS if re.search(each.needed_for, worked, re.IGNORECASE)]
+    """Every version of a paper has the same."""
+    recalled = _recalled(paper)
+    shown = [each for each in _needed(paper) if paper.formulas and each not in recalled]
     return {
-        "formulas": [_shown(each) for each in needed if paper.formulas],
-        "logarithms": paper.logarithms and bool(re.search(WITH_LOGARITHMS, worked, re.IGNORECASE)),
+        "formulas": [_shown(each) for each in shown],
+        "symbols": [s for s in ("p_i", "S_v", "y_j") if any(s in each.latex for each in shown)],
+        "logarithms": paper.logarithms and _needs_logarithms(paper),
     }
 
 
-def logarithm_table() -> list[list[str]]:
-    return [[str(n), f"{value:.{DECIMALS}f}"] for n, value in LOGARITHMS.items()]
+def formulas_left_out(paper: Paper) -> list[str]:
+    """A note for each formula that is needed, but would answer a question."""
+    return [
+        f"The formula “{each.name}” is not printed, since it would answer {exercise}."
+        for each, exercise in _recalled(paper).items()
+        if paper.formulas and each in _needed(paper)
+    ]
 
 
-def _is_worked_out(question: Question) -> bool:
-    return question.entry["kind"] in (Kind.NUMBER, Kind.TREE) and is_by_hand(question.variant)
+def _calculations(paper: Paper) -> list[str]:
+    return [
+        question.model["prompt"]
+        for question in paper.questions
+        if question.entry["kind"] in (Kind.NUMBER, Kind.TREE) and is_by_hand(question.model)
+    ]
 
 
-def _words(questions: Iterable[Question]) -> str:
-    return " ".join(" ".join(question.variant["prompt"].split()) for question in questions)
+def _needed(paper: Paper) -> list[Formula]:
+    named = [each for prompt in _calculations(paper) for each in _named(prompt)]
+    names = {name for each in named for name in (each.name, *each.built_on)}
+    return [each for each in FORMULAS if each.name in names]
+
+
+def _needs_logarithms(paper: Paper) -> bool:
+    texts = [*_calculations(paper), *(each.latex for each in _needed(paper))]
+    return any(map(WITH_LOGARITHMS.search, texts))
+
+
+def _recalled(paper: Paper) -> dict[Formula, str]:
+    """The formulas that a question asks for in any version, each with that exercise."""
+    return {
+        each: question.name
+        for question in paper.questions
+        if question.entry["kind"] in (Kind.CHOICE, Kind.WRITTEN)
+        for variant in [question.variant, *question.entry["variants"]]
+        for each in _asked_for(variant["prompt"])
+    }
+
+
+@cache
+def _asked_for(prompt: str) -> list[Formula]:
+    return _named(prompt) if RECALL.search(prompt) else []
+
+
+@cache
+def _named(prompt: str) -> list[Formula]:
+    return [each for each in FORMULAS if re.search(each.named_by, prompt, re.IGNORECASE)]
 
 
 def _shown(each: Formula) -> dict[str, Any]:
-    return {"name": each.name, "formula": formula(each.latex, display=True)}
+    return {"name": each.name, "formula": formula(each.latex, display=False)}

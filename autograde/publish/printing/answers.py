@@ -1,12 +1,15 @@
 """What a marker's key adds to a question."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from autograde.exercises.number import typed
+from autograde.model.box_labels import box_labels
 from autograde.publish.printing.nodes import Node
 from autograde.publish.printing.paper import Question
 from autograde.publish.printing.prose import Prose, listing
 from autograde.publish.printing.questions import asked
+from autograde.publish.printing.trees import drawing
 from dtlesson.explanations import explain
 from dtlesson.reading import outline
 from dtlesson.variants import Kind, StepKey
@@ -19,8 +22,38 @@ def to_mark(number: int, question: Question, prose: Prose) -> dict[str, Any]:
         "answers": [_answer(step) for step in steps],
         "working": prose.blocks(_working(question), question.folder),
         "rubric": _rubric(question, prose),
+        "drawing": drawing(question.variant) if "tree" in question.variant else None,
         "mistakes": _in_steps(question) if steps else _in_the_whole(question),
     }
+
+
+def in_brief(number: int, question: Question, prose: Prose) -> dict[str, Any]:
+    """The answers, and the wrong values by name alone. The marker has the paper at hand."""
+    variant = question.variant
+    steps = variant.get("steps", [])
+    mistakes = _in_steps(question) if steps else []
+    boxes = [
+        _answer(step) | {"label": label, "wrong": _wrong_values(mistakes, place)}
+        for place, (label, step) in enumerate(zip(box_labels(number, variant), steps, strict=True))
+    ]
+    tree = _outline(variant["tree"], question) if "tree" in variant else None
+    return {"number": str(number), "boxes": boxes, "tree": tree}
+
+
+def mistakes_by_name(questions: Iterable[Question]) -> list[dict[str, Any]]:
+    """What the names in brief keys stand for, for these variants of one exercise."""
+    found = {
+        known["name"]: question
+        for question in questions
+        for step in question.variant.get("steps", [])
+        for known in step["mistakes"]
+    }
+    return [_mistake(name, question) for name, question in found.items()]
+
+
+def _wrong_values(mistakes: list[dict[str, Any]], place: int) -> str:
+    named = [(each["values"][place], each["name"]) for each in mistakes]
+    return " · ".join(f"{' or '.join(values)}:\xa0{name}" for values, name in named if values)
 
 
 def _answer(step: StepKey) -> dict[str, str]:
@@ -83,4 +116,4 @@ def _outline(tree: Any, question: Question) -> Node:
 
 def _mistake(name: str, question: Question) -> dict[str, Any]:
     sentence = explain(name, question.entry.get("explanations", {}))["sentence"]
-    return {"name": name, "sentence": sentence}
+    return {"name": name.replace("-", " "), "sentence": sentence}

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from functools import cache
 from xml.etree.ElementTree import Element
 
@@ -22,9 +23,10 @@ ROWS = {"math", "mrow", "mstyle", "mpadded", "mtd", "mtr"}
 ROW_KINDS = {"msqrt": "square-root", "mphantom": "phantom", "menclose": "boxed"}
 # Marks over a symbol, as the combining characters that Typst wants.
 ACCENTS = {"¯": "\u0304", "^": "\u0302", "~": "\u0303", "˙": "\u0307", "→": "\u20d7"}
-LINES = {"\u2015", "\u0332", "\u203e"}
+STRETCHED = {"\u2015": "line", "\u0332": "line", "\u203e": "line", "⏞": "brace", "⏟": "brace"}
 UNLISTED_OPERATORS = {r"\arg", r"\argmax", r"\argmin"}  # latex2mathml leaves them as typed
-STRUCK = "\u29f8"  # what \not becomes
+NOT = "\u29f8"  # what \not becomes
+STROKE = "\u0338"
 BARE_PER_CENT = re.compile(r"(?<!\\)%")
 ESCAPED = re.compile(r"\\([_%&#${} ])")
 
@@ -66,14 +68,26 @@ def _node(element: Element) -> Node:
 
 def _row(element: Element) -> list[Node]:
     parts: list[Node] = []
-    is_struck = False
-    for child in element:
-        if child.tag == "mpadded" and len(child) and _text(child[0]) == STRUCK:
-            is_struck = True
-            continue
-        parts.append(node("struck", _node(child)) if is_struck else _node(child))
-        is_struck = False
+    children = list(element)
+    for place, child in enumerate(children):
+        before = children[max(0, place - 2) : place]
+        if before and _is_not(before[-1]):
+            parts[-1] = node("symbol", unicodedata.normalize("NFC", _text(child) + STROKE))
+        elif len(before) == 2 and _is_bracketed(before[0], before[1], child):
+            parts[-2:] = [node("fenced", *parts[-2:], _node(child))]
+        else:
+            parts.append(_node(child))
     return parts
+
+
+def _is_not(element: Element) -> bool:
+    return element.tag == "mpadded" and len(element) == 1 and _text(element[0]) == NOT
+
+
+def _is_bracketed(left: Element, middle: Element, right: Element) -> bool:
+    """The brackets of a matrix or a binomial, which MathML leaves to the browser to stretch."""
+    is_tall = middle.tag == "mtable" or middle.get("linethickness") == "0"
+    return is_tall and _text(left) + _text(right) in ("()", "[]", "{}", "||")
 
 
 def _text(element: Element) -> str:
@@ -123,6 +137,6 @@ def _shape(element: Element) -> Node:
     mark = _text(element[1])
     if kind == "over" and mark in ACCENTS:
         return node("accent", _node(element[0]), mark=ACCENTS[mark])
-    if kind in ("over", "under") and mark in LINES:
-        return node(f"{kind}line", _node(element[0]))
+    if kind in ("over", "under") and mark in STRETCHED:
+        return node(kind + STRETCHED[mark], _node(element[0]))
     return node(kind, *map(_node, element))

@@ -21,6 +21,11 @@ class Question:
     points: float  # a rubric is scaled to them; 0 prints none
     folder: Path | None = None  # the level's, in which a picture `files/NAME` is found
 
+    @property
+    def model(self) -> Variant:
+        """The variant by which room and formulas are given, so that all versions are alike."""
+        return (self.entry["variants"] or self.entry["practice"] or [self.variant])[0]
+
 
 @dataclass(frozen=True)
 class Paper:

@@ -1,6 +1,7 @@
 """Markdown as nodes."""
 
 import base64
+import hashlib
 import re
 from functools import cache
 from pathlib import Path
@@ -34,7 +35,7 @@ class Prose:
     """Reads the Markdown of one PDF, and gathers the pictures that it shows."""
 
     def __init__(self) -> None:
-        self.pictures: dict[bytes, str] = {}  # the file name that each is given
+        self.pictures: dict[str, bytes] = {}  # by the file names that they are given
         self._read: dict[tuple[str, Path | None], list[Node]] = {}
 
     def blocks(self, text: str, folder: Path | None = None) -> list[Node]:
@@ -69,7 +70,8 @@ class Prose:
                 return node("row", *self._parts(tree, folder), _address(tree))
             case "image":
                 picture = _picture(unquote(str(tree.attrs["src"])), folder)
-                file = self.pictures.setdefault(picture, f"picture-{len(self.pictures)}")
+                file = hashlib.sha256(picture).hexdigest()
+                self.pictures[file] = picture
                 return node("picture", file=file, words=tree.content)
         return node(KINDS[tree.type], *self._parts(tree, folder))
 
@@ -90,7 +92,8 @@ def listing(code: str) -> Node:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
+    parser.enable(["table", "strikethrough", "smartquotes"])
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # paper opens no link
     return parser.use(dollarmath_plugin, double_inline=True, allow_digits=False)
 

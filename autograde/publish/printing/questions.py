@@ -4,6 +4,7 @@ import ast
 from typing import Any
 
 from autograde.model.box_labels import box_labels
+from autograde.publish.paper_wording import on_paper
 from autograde.publish.printing.nodes import Node
 from autograde.publish.printing.paper import Question
 from autograde.publish.printing.prose import Prose
@@ -12,8 +13,16 @@ from dtlesson.values import unpack
 from dtlesson.variants import Kind, StepKey, Variant
 
 FIRST_OPTION = "\n\n- **(a)** "  # a choice's prompt ends in a list of its options
+WORDS_A_LINE = 9  # written by hand
+LETTERS_A_LINE = 100  # printed
+# In lines of handwriting. Whatever a page has to spare is added to the room for working.
+PRINTED_LINE = 0.65
+LEAST_WORKING = 3
+MOST_WORKING = 12
+OVER_THE_BOXES = 21  # what the shorter size of page has for a prompt and the working
+OVER_THE_TREE = 17
 MOST_EXAMPLES = 2
-LONGEST_EXAMPLE = 130
+LONGEST_EXAMPLE = 170
 
 
 def asked(number: int, question: Question, prose: Prose) -> dict[str, Any]:
@@ -47,7 +56,7 @@ def in_points(points: float) -> str:
 
 
 def _prompt(question: Question) -> str:
-    prompt = question.variant["prompt"]
+    prompt = on_paper(question.variant["prompt"], question.entry)
     if question.entry["kind"] == Kind.CHOICE:
         prompt = prompt.rpartition(FIRST_OPTION)[0]
     return prompt
@@ -63,20 +72,27 @@ def _box(label: str, step: StepKey, question: Question, prose: Prose) -> dict[st
 
 
 def _lines(question: Question) -> int:
-    """How many lines of handwriting to leave room for. It is the same in every version."""
-    entry = question.entry
-    model = (entry["variants"] or entry["practice"] or [question.variant])[0]
-    match entry["kind"]:
+    """How many lines of handwriting to leave room for, by the length of the model answer."""
+    model = question.model
+    match question.entry["kind"]:
         case Kind.CODE:
-            return max(8, round(1.5 * len(model["solution"].splitlines())) + 2)
+            code = [line for line in model["solution"].splitlines() if line.startswith(" ")]
+            return max(9, len(code) + 7)
         case Kind.WRITTEN:
-            return max(6, len(model["working"].split()) // 9 + 2)
-        case Kind.TREE:
-            return 16
+            return max(6, len(model["working"].split()) // WORDS_A_LINE + 2)
         case Kind.NUMBER if is_by_hand(model):
             worked = [line for line in model["working"].splitlines() if line.count("$") > 1]
-            return min(18, 2 + round(1.5 * max(len(worked), len(model["steps"]))))
+            wanted = 2 + round(1.2 * max(len(worked), len(model["steps"])))
+            return min(wanted, MOST_WORKING, _left_by(model["prompt"], OVER_THE_BOXES))
+        case Kind.TREE:
+            return min(MOST_WORKING // 2, _left_by(model["prompt"], OVER_THE_TREE))
     return 0
+
+
+def _left_by(prompt: str, lines: int) -> int:
+    """A long table leaves less, so that the answer's box stays on its page."""
+    printed = sum(1 + len(line) // LETTERS_A_LINE for line in prompt.splitlines() if line)
+    return max(LEAST_WORKING, int(lines - PRINTED_LINE * printed))
 
 
 def _signature(solution: str, name: str) -> str:

@@ -3,7 +3,8 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,29 +12,50 @@ from typing import Any
 from autograde.publish.printing.nodes import Unprintable
 
 TEMPLATES = Path(__file__).parent / "templates"
+NO_CHARACTER = "\U0010fffe"  # Unicode promises that it will never be one
 
 
-def typeset(template: str, data: Any, pictures: Mapping[bytes, str]) -> bytes:
+def typeset(
+    template: str, data: Any, files: Mapping[str, bytes], system_fonts: bool = False
+) -> bytes:
+    """The template can read `files` by their names, and nothing else on this computer."""
+    with _compiler(template, data, files, system_fonts) as compiler:
+        return compiler.compile(format="pdf", timestamp=0, pdf_tags=False)
+
+
+def without_a_glyph(characters: set[str], system_fonts: bool) -> set[str]:
+    """Typst says nothing of these, and draws an empty box. So draw each, and look for that box."""
+    tried = sorted(characters)
+    if not tried:
+        return set()
+    with _compiler("glyphs.typ", [NO_CHARACTER, *tried], {}, system_fonts) as compiler:
+        empty_box, *drawn = compiler.compile(format="svg")
+    return {character for character, page in zip(tried, drawn, strict=True) if page == empty_box}
+
+
+@contextmanager
+def _compiler(
+    template: str, data: Any, files: Mapping[str, bytes], system_fonts: bool
+) -> Iterator[Any]:
     import typst  # slow to load
 
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
         for file in TEMPLATES.glob("*.typ"):
             shutil.copyfile(file, folder / file.name)
-        for picture, file_name in pictures.items():
-            (folder / file_name).write_bytes(picture)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
         inputs = {"data": json.dumps(data)}
-        compiler = typst.Compiler(folder / template, font_paths=_fonts(), sys_inputs=inputs)
         try:
-            pdf = compiler.compile(format="pdf", timestamp=0, pdf_tags=False)
+            yield typst.Compiler(
+                folder / template, root=folder, font_paths=_fonts(system_fonts), sys_inputs=inputs
+            )
         except typst.TypstError as error:
-            raise Unprintable(error.diagnostic) from None
-    assert isinstance(pdf, bytes)
-    return pdf
+            raise Unprintable(f"it cannot be printed: {error.message}") from None
 
 
 @cache
-def _fonts() -> Any:
+def _fonts(system_fonts: bool) -> Any:
     import typst
 
-    return typst.Fonts(include_system_fonts=False)
+    return typst.Fonts(include_system_fonts=system_fonts)

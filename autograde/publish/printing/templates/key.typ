@@ -8,41 +8,42 @@
 #let part(words) = block(sticky: true, above: 1.1em, below: 0.7em, text(weight: "bold", words))
 
 // A sentence is plain text, but for its backticks.
-#let sentence(mistake) = mistake.sentence.split("`").enumerate().map(((place, piece)) => if calc.odd(place) { raw(piece) } else { piece }).join()
+#let sentence(mistake) = mistake.sentence.split("`").enumerate().map(((step, piece)) => if calc.odd(step) { raw(piece) } else { piece }).join()
 
 // A column for each box: its answer, and under that what each mistake gives there.
-#let steps-table(question, places) = {
-  let across(each) = places.map(each)
-  let mistakes = question.mistakes.filter(mistake => places.any(place => mistake.values.at(place) != ()))
+#let steps-table(question, steps) = {
+  let across(each) = steps.map(each)
+  let mistakes = question.mistakes.filter(mistake => steps.any(step => mistake.values.at(step) != ()))
   set text(size: 9.5pt, number-width: "tabular")
   block(breakable: mistakes.len() > 25, table(
-    columns: (..across(_ => if places.len() > 3 { 2.05cm } else { 2.6cm }), 1fr),
+    columns: (..across(_ => if steps.len() > 3 { 1.85cm } else { 2.4cm }), 1fr),
     align: (..across(_ => right + horizon), left + horizon),
     inset: (x: 4pt, y: 3pt),
     stroke: thin,
     fill: (_, row) => if row == 1 { shade },
     table.header(
-      ..across(place => table.cell(align: right + top)[*#question.boxes.at(place).label* \ #text(size: 8.5pt, question.boxes.at(place).words)]), [],
-      ..across(place => {
-        let answer = question.answers.at(place)
-        text(size: 12pt, weight: "bold", answer.value)
+      ..across(step => table.cell(align: right + top)[*#question.boxes.at(step).label* \ #text(size: 8.5pt, question.boxes.at(step).words)]),
+      [],
+      ..across(step => {
+        let answer = question.answers.at(step)
+        text(size: if answer.value.clusters().len() > 6 { 9.5pt } else { 12pt }, weight: "bold", answer.value)
         if answer.margin != "" [\ #text(size: 8.5pt, answer.margin)]
       }),
-      [*Right answer*#if mistakes != () [. Below are the wrong values to expect.]],
+      [*Right answer*#if mistakes != () [ \ #text(size: 8.5pt)[Below: wrong values, as feedback explains them]]],
     ),
-    ..mistakes.map(mistake => (..across(place => mistake.values.at(place).dedup().join(", ")), sentence(mistake))).flatten(),
+    ..mistakes.map(mistake => (..across(step => mistake.values.at(step).dedup().join(", ")), sentence(mistake))).flatten(),
   ))
 }
 
 #let calculation(question) = {
-  for places in range(question.boxes.len()).chunks(steps-in-a-table) { steps-table(question, places) }
+  for steps in range(question.boxes.len()).chunks(steps-in-a-table) { steps-table(question, steps) }
   if question.mistakes.any(mistake => mistake.values.flatten().any(value => value.starts-with("("))) {
     block(caption[A value in brackets points to its mistake only if another box does too.])
   }
   if question.working != () {
     part[Working]
     set par(leading: 0.9em, spacing: 1.1em)
-    block(breakable: question.working.len() > 12, prose(question.working))
+    block(breakable: question.working.len() > 6, prose(question.working))
   }
 }
 
@@ -61,8 +62,35 @@
   block(breakable: false, table(columns: (auto, 2fr, 3fr), inset: 4pt, stroke: thin, ..question.boxes.first().options.map(row).flatten()))
 }
 
+#let drawing(nodes) = layout(room => {
+  let leaves = nodes.filter(node => node.to == ()).len()
+  let (across, down) = (calc.min(2.6cm, room.width / leaves), 1.5cm)
+  let spot(column, depth) = ((column + 0.5) * across, depth * down + 3mm)
+  let centred((x, y), body) = place(dx: x - across, dy: y - 5mm, box(width: 2 * across, height: 1cm, align(center + horizon, body)))
+  set text(size: 9pt)
+  block(breakable: false, width: 100%, height: calc.max(..nodes.map(node => node.depth)) * down + 7mm, {
+    for node in nodes {
+      for column in node.to {
+        let (x, y) = spot(column, node.depth + 1)
+        place(curve(stroke: 0.6pt, curve.move(spot(node.column, node.depth)), curve.line((x, y - 8mm)), curve.line((x, y))))
+      }
+    }
+    for node in nodes {
+      let (x, y) = spot(node.column, node.depth)
+      let look = if node.to == () { (fill: shade, radius: 7pt) } else { (fill: white) }
+      if node.branch != "" { centred((x, y - 5.5mm), box(fill: white, inset: 1.5pt, emph(node.branch))) }
+      centred((x, y), box(stroke: 0.6pt, inset: (x: 5pt, y: 3.5pt), ..look, strong(node.text)))
+    }
+  })
+})
+
 #let tree(question) = {
-  part[Working, and the right tree]
+  if question.drawing != none {
+    part[The right tree]
+    drawing(question.drawing)
+    block(caption[Where two tests tie, or a leaf’s labels do, either is right.])
+  }
+  part[Working]
   prose(question.working)
   if question.mistakes != () {
     part[Wrong trees to expect]
@@ -92,21 +120,50 @@
 
 #let keys = (number: calculation, choice: choice, tree: tree, code: function, written: written)
 
-#let band(paper) = block(width: 100%, fill: black, inset: (x: 8pt, y: 6pt), {
-  set text(fill: white, weight: "bold")
-  grid(columns: (auto, 1fr), column-gutter: 1em, align: (left, right), [MARKER’S KEY · do not hand out], joined(student-of(paper), version-of(paper)))
+// The answers of one personal paper, a box to a line.
+#let in-brief(paper) = block(breakable: paper.questions.len() > 15, {
+  section(joined(student-of(paper), version-of(paper)))
+  let rows = for question in paper.questions {
+    for step in question.boxes {
+      (step.label, [*#step.value* #text(size: 8pt, step.margin)], text(size: 9pt, step.wrong))
+    }
+    if question.tree != none { (question.number, table.cell(colspan: 2, text(size: 8pt, raw(question.tree.parts.first())))) }
+  }
+  table(columns: (auto, 2.4cm, 1fr), inset: 3.5pt, stroke: (x: none, top: none, bottom: thin), ..rows)
 })
 
-#show: styled.with("Marker’s key: " + data.papers.first().title)
+#let brief-keys(papers) = {
+  section[The names of mistakes]
+  block[Each paper’s answers follow, with the wrong values to expect. These are their names in full.]
+  text(size: 9pt, for mistake in data.mistakes [*#mistake.name:* #sentence(mistake) \ ])
+  papers.map(in-brief).join()
+}
+
+#let band(whose) = block(width: 100%, fill: black, inset: (x: 8pt, y: 6pt), {
+  set text(fill: white, weight: "bold")
+  grid(columns: (auto, 1fr), column-gutter: 1em, align: (left, right), [MARKER’S KEY], whose)
+})
+
+#let first = data.papers.first()
+#show: styled.with("Marker’s key: " + first.title, first.size)
 #set text(size: 10pt)
 
-#for (place, paper) in data.papers.enumerate() {
-  pages(paper, place, _ => band(paper), joined([Marker’s key], paper.title, version-of(paper)), {
+#for (index, paper) in data.papers.enumerate() {
+  let head = band(joined(student-of(paper), version-of(paper)))
+  pages(index, _ => head, joined([Marker’s key], paper.title, version-of(paper)), {
     title(paper, paper.total)
+    if "brief" in data {
+      block[This is the full key of the first paper. The others are worked in the same way, and their answers follow it.]
+    }
     for question in paper.questions {
       question-heading(question)
       prompt(question.prompt)
       keys.at(question.kind)(question)
     }
   })
+}
+
+#if "brief" in data {
+  let head = band[Every paper]
+  pages(data.papers.len(), _ => head, joined([Marker’s key], first.title), brief-keys(data.brief))
 }

@@ -6,26 +6,26 @@
 
 #let joined(..parts) = parts.pos().filter(part => part not in ("", none)).join([ · ])
 #let version-of(paper) = if paper.version != "" { "Version " + paper.version }
-#let student-of(paper) = joined(paper.name, paper.id)
+#let student-of(paper) = joined(if paper.name != "" { box(paper.name) }, paper.id)
 
-#let styled(title, body) = {
+#let styled(title, size, body) = {
+  set page(paper: if size == "letter" { "us-letter" } else { "a4" }, margin: (x: 2cm, top: 2.3cm, bottom: 2cm))
   set document(title: title, date: none)
-  set text(font: "Libertinus Serif", size: 11pt, lang: "en", hyphenate: false, ligatures: false)
+  set text(font: "Libertinus Serif", size: 11pt, lang: "en", dir: ltr, hyphenate: false)
   set par(leading: 0.6em, spacing: 0.9em)
   show raw: set text(font: "DejaVu Sans Mono", size: 1.02em)
+  show raw: set text(ligatures: false)
   show math.equation: set text(font: "New Computer Modern Math")
   body
 }
 
-// One paper's pages. `place` is its place in the file, and `head` a function of the page's number.
-#let pages(paper, place, head, foot, body) = {
-  let (start, end) = ("start-", "end-").map(word => label(word + str(place)))
+// One paper's pages. `index` is its place in the file, and `head` a function of the page's number.
+#let pages(index, head, foot, body) = {
+  let (start, end) = ("start-", "end-").map(word => label(word + str(index)))
   let number() = here().page() - locate(start).page() + 1
   let count() = locate(end).page() - locate(start).page() + 1
   pagebreak(weak: true, to: "odd")
   page(
-    paper: if paper.size == "letter" { "us-letter" } else { "a4" },
-    margin: (x: 2cm, top: 2.3cm, bottom: 2cm),
     header: context head(number()),
     footer: context {
       set text(size: 9pt)
@@ -45,7 +45,7 @@
   beside,
 )
 
-#let section(words, aside: none) = block(sticky: true, above: 1.7em, below: 0.8em, width: 100%, stroke: (bottom: 0.7pt), inset: (bottom: 4pt), grid(
+#let section(words, aside: none) = block(sticky: true, above: 2em, below: 0.8em, width: 100%, stroke: (bottom: 0.7pt), inset: (bottom: 4pt), grid(
   columns: (1fr, auto),
   column-gutter: 1em,
   align: bottom,

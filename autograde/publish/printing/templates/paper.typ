@@ -3,7 +3,9 @@
 #import "pages.typ": *
 #import "prose.typ": prompt, prose, shade, shown
 
-#let line-height = 8.5mm
+#let line-height = 8mm
+#let most-lines-under-a-prompt = 16
+#let lines-a-page = 28
 #let frame = 0.8pt + black
 #let tick-box = box(width: 4mm, height: 4mm, stroke: frame, baseline: 0.8mm)
 
@@ -27,48 +29,59 @@
   ]
 }
 
-#let formulas(list) = {
+#let meanings = (
+  p_i: [$p_i$ is the share of its rows that are in class $i$],
+  S_v: [$S_v$ is the child on branch $v$],
+  y_j: [$y_j$ is the target of row $j$, and $macron(y)$ is their mean],
+)
+
+#let formulas(paper) = {
   section[Formulas]
-  show math.equation.where(block: true): set align(left)
+  set text(size: 10pt)
+  let cells = paper.formulas.map(each => [#each.name:#h(0.8em)$display(#shown(each.formula.parts.first()))$])
+  let meant = paper.symbols.map(name => meanings.at(name))
+  block(breakable: false, {
+    grid(columns: (1fr, 1fr), rows: 2.9em, column-gutter: 1em, align: horizon, ..cells)
+    if meant != () [$S$ is a node, with $abs(S)$ rows; #meant.join[; ].]
+  })
+}
+
+#let logarithms() = {
+  section[Logarithms in base 2]
   set text(size: 10pt)
   block(breakable: false, {
-    grid(columns: 2, column-gutter: 2em, row-gutter: 0.7em, align: horizon, ..list.map(each => (each.name, shown(each.formula))).flatten())
+    image("logarithms.pdf", width: 100%)
+    [Beside each bold $n$ is $log_2 n$. For a fraction, subtract: $log_2 (a slash b) = log_2 a - log_2 b$.]
+    [ Also, $ln 2 = 0.6931$.]
   })
 }
 
-#let logarithms = {
-  section[Logarithms in base 2]
-  set text(size: 9pt, number-width: "tabular")
-  let columns = data.logarithms.chunks(10)
-  block(breakable: false, {
-    table(
-      columns: (auto, 1fr) * columns.len(),
-      align: (right, left) * columns.len(),
-      inset: (column, _) => (left: 2.5pt, right: if calc.even(column) { 1.5pt } else { 0pt }, y: 2.8pt),
-      stroke: (column, _) => if calc.even(column) { (left: thin) },
-      fill: (column, _) => if calc.even(column) { shade },
-      table.hline(stroke: thin),
-      ..array.zip(..columns).map(row => row.map(((n, value)) => (strong(n), value))).flatten(),
-      table.hline(stroke: thin),
-      table.vline(x: 2 * columns.len(), stroke: thin),
-    )
-    set text(size: 10pt)
-    [Beside each bold $n$ is $log_2 n$. For a fraction, subtract: $log_2 (a slash b) = log_2 a - log_2 b$. Also, $ln 2 = 0.6931$.]
-  })
+#let rule(words, sticky: false) = block(
+  width: 100%, height: line-height, spacing: 0pt, stroke: (bottom: thin), inset: (bottom: 3pt),
+  sticky: sticky, align(bottom, words),
+)
+
+// At least so many lines, and more in a share of whatever the page has to spare.
+#let rules(count, first) = {
+  for row in range(count) { rule(if row == 0 { first }, sticky: row < count - 1) }
+  block(height: 1fr, spacing: 0pt, layout(spare => rule(none) * calc.floor(spare.height / line-height)))
 }
 
-#let ruled(count, first: none) = for place in range(count) {
-  block(
-    width: 100%, height: line-height, spacing: 0pt, stroke: (bottom: thin), inset: (bottom: 3pt),
-    sticky: place < calc.min(count - 1, 20),
-    if place == 0 { align(bottom, first) },
-  )
+// A long answer goes on over whole pages, each of which says what it is for.
+#let ruled(question, first: none) = {
+  rules(calc.min(question.lines, most-lines-under-a-prompt), first)
+  let further = calc.round((question.lines - most-lines-under-a-prompt) / lines-a-page + 0.25)
+  for _ in range(int(further)) { rules(lines-a-page, caption[Question #question.number, continued]) }
 }
 
-#let room(lines, words) = block(sticky: true, width: 100%, height: lines * line-height, caption(words))
+// At least so many lines, and a share of whatever the page has to spare.
+#let room(lines, words: [Working], sticky: true) = {
+  block(sticky: sticky, breakable: false, width: 100%, height: lines * line-height, caption(words))
+  v(1fr)
+}
 
 #let answer-box(step) = {
-  let options = step.options.map(option => box[#tick-box #option.name])
+  let options = step.options.map(option => box[#tick-box#h(0.4em)#option.name])
   block(below: 4pt, text(size: 10pt)[*#step.label*#h(0.5em)#step.words#if options != () [ (tick one)]])
   if options == () {
     rect(width: 100%, height: 10mm, stroke: frame)
@@ -81,9 +94,8 @@
   if question.needs_computer {
     block(sticky: true, caption[This question needs a computer, and the level's notebook.])
   } else {
-    room(question.lines, [Working])
+    room(question.lines)
   }
-  let (ticked, written) = (true, false).map(has => question.boxes.filter(step => (step.options != ()) == has))
   let cells = question.boxes.map(step => grid.cell(colspan: if step.options.len() > 2 { 2 } else { 1 }, answer-box(step)))
   block(breakable: cells.len() > 12, grid(columns: (1fr,) * 3, column-gutter: 5mm, row-gutter: 3.5mm, align: bottom, ..cells))
 }
@@ -95,16 +107,20 @@
 })
 
 #let tree(question) = {
-  room(question.lines / 2, [Working])
-  block(width: 100%, height: question.lines / 2 * line-height + 15mm, stroke: frame, inset: 6pt, breakable: false, text(size: 10pt)[*#question.number*#h(0.5em)Your tree])
+  room(question.lines)
+  block(width: 100%, height: 8cm, stroke: frame, inset: 6pt, breakable: false, {
+    text(size: 10pt)[*#question.number*#h(0.5em)Your tree]
+  })
+  // A long table has left little room, and needs much.
+  if question.lines < 6 { room(9, words: [More working for question #question.number], sticky: false) }
 }
 
 #let function(question) = {
-  for example in question.examples { block(sticky: true, prose(example)) }
-  ruled(question.lines + 1, first: text(size: 12pt, raw(question.signature)))
+  if question.examples != () { block(sticky: true, [For example:] + list(..question.examples.map(prose))) }
+  ruled(question, first: text(size: 12pt, raw(question.signature)))
 }
 
-#let answer-spaces = (number: calculation, choice: choice, tree: tree, code: function, written: question => ruled(question.lines))
+#let answer-spaces = (number: calculation, choice: choice, tree: tree, code: function, written: ruled)
 
 #let head(paper) = number => if number > 1 {
   set text(size: 9pt)
@@ -116,18 +132,20 @@
   )
 }
 
-#show: styled.with(data.papers.first().title)
+#show: styled.with(data.papers.first().title, data.papers.first().size)
 
-#for (place, paper) in data.papers.enumerate() {
-  pages(paper, place, head(paper), joined(paper.title, version-of(paper)), {
+#for (index, paper) in data.papers.enumerate() {
+  pages(index, head(paper), joined(paper.title, version-of(paper)), {
     front(paper)
-    if paper.formulas != () { formulas(paper.formulas) }
-    if paper.logarithms { logarithms }
+    if paper.formulas != () { formulas(paper) }
+    if paper.logarithms { logarithms() }
     for question in paper.questions {
       question-heading(question)
       prompt(question.prompt)
       answer-spaces.at(question.kind)(question)
     }
-    block(above: 1.2em, width: 100%, height: 0pt, align(center, caption[End of the paper]))
+    // It takes no room, so that it never has a page to itself.
+    place(center, dy: 1em, caption[End of the paper])
+    v(1fr)
   })
 }

@@ -73,11 +73,12 @@
   accent: (node, parts) => math.accent(parts.join(), node.mark),
   overline: (_, parts) => math.overline(parts.join()),
   underline: (_, parts) => math.underline(parts.join()),
+  overbrace: (_, parts) => math.overbrace(parts.join()),
+  underbrace: (_, parts) => math.underbrace(parts.join()),
   root: (_, (base, index)) => math.root(index, base),
   square-root: (_, parts) => math.sqrt(parts.join()),
   fenced: (_, parts) => math.lr(parts.join()),
   sized: (node, parts) => (if node.large { math.display } else { math.inline })(parts.join()),
-  struck: (_, parts) => math.class("relation", math.cancel(parts.join())),
   phantom: (_, parts) => hide(parts.join()),
   boxed: (_, parts) => box(stroke: 0.5pt, inset: 3pt, baseline: 3pt, math.equation(parts.join())),
 )
