@@ -252,3 +252,36 @@ def test_the_commands_of_the_manual(make_course, dtcourse, tmp_path, monkeypatch
     [node] = re.findall(r"A node holds \d+ Yes and \d+ No\. What is its entropy", own)
     assert node in sheet and node not in practice and "Right answer" not in sheet
     assert pypdfium2.PdfDocument("worksheet.pdf")[0].get_size() == (612, 792)
+
+
+def test_an_exam_can_do_without_formulas_and_logarithms(course, dtcourse):
+    dtcourse(course, "exam", "midterm", "2/number-entropy")
+    folder = course.root / "exams/midterm"
+    assert re.search("Formulas .* Logarithms", text_of((folder / "paper-A.pdf").read_bytes()))
+    plan = folder / "exam.toml"
+    plan.write_text(re.sub("(formulas|logarithms) = true", r"\1 = false", plan.read_text()))
+    dtcourse(course, "exam", "midterm")
+    text = text_of((folder / "paper-A.pdf").read_bytes())
+    assert "Formulas" not in text and "Logarithms" not in text and "entropy" in text
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        " ".join(f"w{n}w" for n in range(1500)),
+        "| Row |\n|--|\n" + "\n".join(f"| w{n}w |" for n in range(120)),
+        "|" + "|".join(f"w{n}w" for n in range(40)) + "|\n" + "|--" * 40 + "|",
+        "```\n" + "\n".join(f"w{n}w " + "x " * 90 for n in range(40)) + "\n```",
+        "\n".join(f"- w{n}w" for n in range(80)),
+        "$$" + "+".join(rf"\text{{w{n}w}}" for n in range(30)) + "$$",
+    ],
+    ids=["paragraph", "tall table", "wide table", "code", "list", "formula"],
+)
+def test_a_prompt_that_is_larger_than_a_page_stays_within_the_margins(prompt):
+    for make in (papers_pdf, keys_pdf):
+        pdf = make([Paper("Midterm", [essay(prompt)])]).pdf
+        assert re.findall(r"w\d+w", text_of(pdf)) == re.findall(r"w\d+w", prompt)
+        pages = pages_of(pdf)
+        assert "w0w" in next(page for page in pages if "1. Own" in page)
+        for number in range(len(pages)):
+            assert all(55 < x < 540 and y > 55 for x, y in places_of(pdf, "w", number))

@@ -57,4 +57,6 @@ def _paper(exam: Exam, version: str, student_name: str = "", student_id: str = "
         student_name=student_name,
         student_id=student_id,
         size=PageSize(exam.plan.page.lower()),
+        formulas=exam.plan.formulas,
+        logarithms=exam.plan.logarithms,
     )

@@ -24,6 +24,8 @@ TEXT = """\
 # Edit this file, then run `dtcourse exam {name}`. The numbers stay the same.
 title = {title}
 page = "{page}"  # "A4" or "Letter"
+formulas = {formulas}  # print those that the calculations need
+logarithms = {logarithms}  # print their table, if it is needed
 
 # Markdown, for the top of the first page.
 instructions = {instructions}
@@ -39,6 +41,8 @@ class Plan(Struct, frozen=True, forbid_unknown_fields=True):
     questions: dict[str, Points]  # by "LEVEL/EXERCISE"
     instructions: str = ""
     page: Literal["A4", "Letter"] = "A4"
+    formulas: bool = True
+    logarithms: bool = True
 
 
 def first_plan(name: str) -> Plan:
@@ -73,6 +77,8 @@ def save(course: Course, name: str, plan: Plan) -> None:
         name=name,
         title=_quoted(plan.title),
         page=plan.page,
+        formulas=json.dumps(plan.formulas),
+        logarithms=json.dumps(plan.logarithms),
         instructions='"""\n' + "\n".join(lines) + '"""',
         questions="\n".join(questions),
     )

@@ -67,9 +67,14 @@ def _written(value: Any, step: StepKey) -> str:
 
 
 def _working(question: Question) -> str:
-    """A calculation's ends in a list of its answers, which the key has in its table."""
+    """Without a calculation's list of answers or a choice's letter, which are in the table."""
     working = question.variant["working"]
-    return working.rpartition("\n\n")[0] if question.entry["kind"] == Kind.NUMBER else working
+    match question.entry["kind"]:
+        case Kind.NUMBER:
+            return working.rpartition("\n\n")[0]
+        case Kind.CHOICE:
+            return working.partition(" ")[2]
+    return working
 
 
 def _rubric(question: Question, prose: Prose) -> list[dict[str, Any]]:
@@ -92,7 +97,9 @@ def _in_steps(question: Question) -> list[dict[str, Any]]:
                 continue  # it passes, so it is no wrong value
             value = _written(known["value"], step)
             row = values.setdefault(known["name"], [[] for _ in steps])
-            row[place].append(f"({value})" if known.get("faint") else value)
+            value = f"({value})" if known.get("faint") else value
+            if value not in row[place]:
+                row[place].append(value)
     return [_mistake(name, question) | {"values": row} for name, row in values.items()]
 
 

@@ -29,6 +29,10 @@ KINDS = {
 }
 LINE_BREAK = re.compile(r"<br\s*/?>")  # the only way to break a line in a table's cell
 DATA_ADDRESS = re.compile(r"data:[^,]*;base64,(.*)", re.DOTALL)
+PICTURE = re.compile(r"!\[[^]]*\]\([^)]*\)")
+LETTERS_A_LINE = 100
+PICTURE_LINES = 18  # at its tallest
+MOST_KEPT_TOGETHER = 26  # lines
 
 
 class Prose:
@@ -40,8 +44,16 @@ class Prose:
 
     def blocks(self, text: str, folder: Path | None = None) -> list[Node]:
         if (text, folder) not in self._read:
-            self._read[text, folder] = self._parts(SyntaxTreeNode(_parser().parse(text)), folder)
+            trees = SyntaxTreeNode(_parser().parse(text)).children
+            self._read[text, folder] = [self._block(tree, text, folder) for tree in trees]
         return self._read[text, folder]
+
+    def _block(self, tree: SyntaxTreeNode, text: str, folder: Path | None) -> Node:
+        """A short one is kept on one page."""
+        first, last = tree.map or (0, 0)
+        source = "\n".join(text.split("\n")[first:last])
+        is_long = printed_lines(source) > MOST_KEPT_TOGETHER
+        return node("block", self._node(tree, folder), is_long=is_long)
 
     def _parts(self, tree: SyntaxTreeNode, folder: Path | None) -> list[Node]:
         return [self._node(child, folder) for child in tree.children]
@@ -84,6 +96,13 @@ class Prose:
     def _cell(self, cell: SyntaxTreeNode, folder: Path | None) -> Node:
         parts = [part for inline in cell.children for part in self._parts(inline, folder)]
         return parts[0] if len(parts) == 1 else node("row", *parts)
+
+
+def printed_lines(markdown: str) -> int:
+    """Roughly."""
+    text, pictures = PICTURE.subn("", markdown)
+    lines = sum(1 + len(line) // LETTERS_A_LINE for line in text.splitlines() if line)
+    return lines + pictures * PICTURE_LINES
 
 
 def listing(code: str) -> Node:

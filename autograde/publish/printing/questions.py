@@ -7,14 +7,13 @@ from autograde.model.box_labels import box_labels
 from autograde.publish.paper_wording import on_paper
 from autograde.publish.printing.nodes import Node
 from autograde.publish.printing.paper import Question
-from autograde.publish.printing.prose import Prose
+from autograde.publish.printing.prose import Prose, printed_lines
 from dtlesson.origins import is_by_hand
 from dtlesson.values import unpack
 from dtlesson.variants import Kind, StepKey, Variant
 
 FIRST_OPTION = "\n\n- **(a)** "  # a choice's prompt ends in a list of its options
 WORDS_A_LINE = 9  # written by hand
-LETTERS_A_LINE = 100  # printed
 # In lines of handwriting. Whatever a page has to spare is added to the room for working.
 PRINTED_LINE = 0.65
 LEAST_WORKING = 3
@@ -91,8 +90,7 @@ def _lines(question: Question) -> int:
 
 def _left_by(prompt: str, lines: int) -> int:
     """A long table leaves less, so that the answer's box stays on its page."""
-    printed = sum(1 + len(line) // LETTERS_A_LINE for line in prompt.splitlines() if line)
-    return max(LEAST_WORKING, int(lines - PRINTED_LINE * printed))
+    return max(LEAST_WORKING, int(lines - PRINTED_LINE * printed_lines(prompt)))
 
 
 def _signature(solution: str, name: str) -> str:

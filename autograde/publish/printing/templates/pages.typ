@@ -9,7 +9,10 @@
 #let student-of(paper) = joined(if paper.name != "" { box(paper.name) }, paper.id)
 
 #let styled(title, size, body) = {
-  set page(paper: if size == "letter" { "us-letter" } else { "a4" }, margin: (x: 2cm, top: 2.3cm, bottom: 2cm))
+  set page(
+    paper: if size == "letter" { "us-letter" } else { "a4" },
+    margin: (x: 2cm, top: 2.3cm, bottom: 2cm),
+  )
   set document(title: title, date: none)
   set text(font: "Libertinus Serif", size: 11pt, lang: "en", dir: ltr, hyphenate: false)
   set par(leading: 0.6em, spacing: 0.9em)
@@ -29,7 +32,11 @@
     header: context head(number()),
     footer: context {
       set text(size: 9pt)
-      grid(columns: (1fr, auto), column-gutter: 1em, foot, [Page #number() of #count()])
+      grid(
+        columns: (1fr, auto),
+        column-gutter: 1em,
+        foot, [Page #number() of #count()],
+      )
     },
     [#metadata(none)#start#body#metadata(none)#end],
   )
@@ -45,14 +52,24 @@
   beside,
 )
 
-#let section(words, aside: none) = block(sticky: true, above: 2em, below: 0.8em, width: 100%, stroke: (bottom: 0.7pt), inset: (bottom: 4pt), grid(
-  columns: (1fr, auto),
-  column-gutter: 1em,
-  align: bottom,
-  text(size: 12.5pt, weight: "bold", words),
-  aside,
-))
+#let section(words, aside: none) = block(
+  sticky: true,
+  above: 2em,
+  below: 0.8em,
+  width: 100%,
+  stroke: (bottom: 0.7pt),
+  inset: (bottom: 4pt),
+  grid(
+    columns: (1fr, auto),
+    column-gutter: 1em,
+    align: bottom,
+    text(size: 12.5pt, weight: "bold", words), aside,
+  ),
+)
 
-#let question-heading(question) = section([#question.number.#h(0.5em)#question.title], aside: question.points)
+#let question-heading(question) = section(
+  [#question.number.#h(0.5em)#question.title],
+  aside: question.points,
+)
 
 #let caption(words) = text(size: 9pt, fill: grey, style: "italic", words)

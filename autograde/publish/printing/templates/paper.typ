@@ -5,28 +5,40 @@
 
 #let line-height = 8mm
 #let most-lines-under-a-prompt = 16
+#let lines-to-do-without = 6 // rather than add a page
 #let lines-a-page = 28
 #let frame = 0.8pt + black
-#let tick-box = box(width: 4mm, height: 4mm, stroke: frame, baseline: 0.8mm)
+#let tick-square = square(size: 4mm, stroke: frame)
+#let tick-box = box(baseline: 0.8mm, tick-square)
 
 #let field(words, value) = grid(
   columns: (auto, 1fr),
   column-gutter: 0.6em,
   align: bottom,
   pad(bottom: 3pt, words),
-  block(width: 100%, inset: (bottom: 3pt), stroke: (bottom: 0.6pt), text(size: 13pt, weight: "bold", value)),
+  block(width: 100%, inset: (bottom: 3pt), stroke: (bottom: 0.6pt), text(
+    size: 13pt,
+    weight: "bold",
+    value,
+  )),
 )
 
 #let front(paper) = {
-  title(paper, if paper.version != "" { box(stroke: 1.2pt, inset: 8pt, text(size: 14pt, weight: "bold", version-of(paper))) })
+  let version = text(size: 14pt, weight: "bold", version-of(paper))
+  title(paper, if paper.version != "" { box(stroke: 1.2pt, inset: 8pt, version) })
   v(6mm)
-  grid(columns: (3fr, 2fr), column-gutter: 1.5em, align: bottom, field([Name], paper.name), field([Student ID], paper.id))
+  grid(
+    columns: (3fr, 2fr),
+    column-gutter: 1.5em,
+    align: bottom,
+    field([Name], paper.name), field([Student ID], paper.id),
+  )
   v(2mm)
   prose(paper.instructions)
   let count = paper.questions.len()
-  block[
-    #if count == 1 [There is 1 question] else [There are #count questions]#if paper.total != "" [, worth #strong(paper.total) in all].
-  ]
+  let questions = if count == 1 [There is 1 question] else [There are #count questions]
+  let worth = if paper.total != "" [, worth #strong(paper.total) in all]
+  block[#questions#worth.]
 }
 
 #let meanings = (
@@ -38,7 +50,8 @@
 #let formulas(paper) = {
   section[Formulas]
   set text(size: 10pt)
-  let cells = paper.formulas.map(each => [#each.name:#h(0.8em)$display(#shown(each.formula.parts.first()))$])
+  let large(formula) = $display(#shown(formula.parts.first()))$
+  let cells = paper.formulas.map(each => [#each.name:#h(0.8em)#large(each.formula)])
   let meant = paper.symbols.map(name => meanings.at(name))
   block(breakable: false, {
     grid(columns: (1fr, 1fr), rows: 2.9em, column-gutter: 1em, align: horizon, ..cells)
@@ -51,27 +64,37 @@
   set text(size: 10pt)
   block(breakable: false, {
     image("logarithms.pdf", width: 100%)
-    [Beside each bold $n$ is $log_2 n$. For a fraction, subtract: $log_2 (a slash b) = log_2 a - log_2 b$.]
-    [ Also, $ln 2 = 0.6931$.]
+    block[
+      Beside each bold $n$ is $log_2 n$. For a fraction, subtract:
+      $log_2 (a slash b) = log_2 a - log_2 b$. Also, $ln 2 = 0.6931$.
+    ]
   })
 }
 
 #let rule(words, sticky: false) = block(
-  width: 100%, height: line-height, spacing: 0pt, stroke: (bottom: thin), inset: (bottom: 3pt),
-  sticky: sticky, align(bottom, words),
+  width: 100%,
+  height: line-height,
+  spacing: 0pt,
+  stroke: (bottom: thin),
+  inset: (bottom: 3pt),
+  sticky: sticky,
+  align(bottom, words),
 )
 
 // At least so many lines, and more in a share of whatever the page has to spare.
 #let rules(count, first) = {
   for row in range(count) { rule(if row == 0 { first }, sticky: row < count - 1) }
-  block(height: 1fr, spacing: 0pt, layout(spare => rule(none) * calc.floor(spare.height / line-height)))
+  block(height: 1fr, spacing: 0pt, layout(spare => (
+    rule(none) * calc.floor(spare.height / line-height)
+  )))
 }
 
 // A long answer goes on over whole pages, each of which says what it is for.
 #let ruled(question, first: none) = {
   rules(calc.min(question.lines, most-lines-under-a-prompt), first)
-  let further = calc.round((question.lines - most-lines-under-a-prompt) / lines-a-page + 0.25)
-  for _ in range(int(further)) { rules(lines-a-page, caption[Question #question.number, continued]) }
+  let lacking = question.lines - most-lines-under-a-prompt - lines-to-do-without
+  let further = calc.max(0, calc.ceil(lacking / lines-a-page))
+  for _ in range(further) { rules(lines-a-page, caption[Question #question.number, continued]) }
 }
 
 // At least so many lines, and a share of whatever the page has to spare.
@@ -82,7 +105,8 @@
 
 #let answer-box(step) = {
   let options = step.options.map(option => box[#tick-box#h(0.4em)#option.name])
-  block(below: 4pt, text(size: 10pt)[*#step.label*#h(0.5em)#step.words#if options != () [ (tick one)]])
+  let advice = if options != () [ (tick one)]
+  block(below: 4pt, text(size: 10pt)[*#step.label*#h(0.5em)#step.words#advice])
   if options == () {
     rect(width: 100%, height: 10mm, stroke: frame)
   } else {
@@ -92,17 +116,25 @@
 
 #let calculation(question) = {
   if question.needs_computer {
-    block(sticky: true, caption[This question needs a computer, and the level's notebook.])
+    block(sticky: true, caption[This question needs a computer, and the level’s notebook.])
   } else {
     room(question.lines)
   }
-  let cells = question.boxes.map(step => grid.cell(colspan: if step.options.len() > 2 { 2 } else { 1 }, answer-box(step)))
-  block(breakable: cells.len() > 12, grid(columns: (1fr,) * 3, column-gutter: 5mm, row-gutter: 3.5mm, align: bottom, ..cells))
+  let cells = question.boxes.map(step => grid.cell(
+    colspan: if step.options.len() > 2 { 2 } else { 1 },
+    answer-box(step),
+  ))
+  block(breakable: cells.len() > 12, grid(columns: (1fr,)
+      * 3, column-gutter: 5mm, row-gutter: 3.5mm, align: bottom, ..cells))
 }
 
 #let choice(question) = block(breakable: false, {
   block(caption[Tick one box.])
-  let rows = question.boxes.first().options.map(option => (move(dy: -0.6mm, box(width: 4mm, height: 4mm, stroke: frame)), [(#option.name)], prose(option.text)))
+  let rows = question
+    .boxes
+    .first()
+    .options
+    .map(option => (move(dy: -0.6mm, tick-square), [(#option.name)], prose(option.text)))
   grid(columns: (auto, 1.4em, 1fr), column-gutter: 0.6em, row-gutter: 0.55em, ..rows.flatten())
 })
 
@@ -112,21 +144,33 @@
     text(size: 10pt)[*#question.number*#h(0.5em)Your tree]
   })
   // A long table has left little room, and needs much.
-  if question.lines < 6 { room(9, words: [More working for question #question.number], sticky: false) }
+  if question.lines < 6 {
+    room(9, words: [More working for question #question.number], sticky: false)
+  }
 }
 
 #let function(question) = {
-  if question.examples != () { block(sticky: true, [For example:] + list(..question.examples.map(prose))) }
+  if question.examples != () {
+    block(sticky: true, [For example:] + list(..question.examples.map(prose)))
+  }
   ruled(question, first: text(size: 12pt, raw(question.signature)))
 }
 
-#let answer-spaces = (number: calculation, choice: choice, tree: tree, code: function, written: ruled)
+#let answer-spaces = (
+  number: calculation,
+  choice: choice,
+  tree: tree,
+  code: function,
+  written: ruled,
+)
 
 #let head(paper) = number => if number > 1 {
   set text(size: 9pt)
   let student = student-of(paper)
   grid(
-    columns: (1fr, auto), column-gutter: 1em, align: bottom,
+    columns: (1fr, auto),
+    column-gutter: 1em,
+    align: bottom,
     if student == none [Name or ID #box(width: 6cm, stroke: (bottom: 0.5pt))] else { student },
     strong(version-of(paper)),
   )

@@ -1,28 +1,43 @@
 // Turns the nodes of prose.py and maths.py into content. A string is only ever shown, never run.
 
 #let grey = luma(90)
+#let with-limits = ("max", "min", "lim", "argmax", "argmin")
 #let thin = 0.4pt + luma(130)
 #let shade = luma(238)
-#let most-rows-kept-together = 25
+#let most-columns-that-wrap = 8
 
-#let listing(code) = {
-  let is-long = code.split("\n").len() > most-rows-kept-together
-  block(breakable: is-long, inset: (left: 8pt, y: 2pt), stroke: (left: 1.5pt + luma(190)), raw(code, block: true))
-}
+// What cannot wrap is made smaller, lest it run off the page.
+#let fitted(body) = layout(room => {
+  let width = measure(body).width
+  if width <= room.width { return body }
+  scale(100% * (room.width / width), reflow: true, box(width: width, body))
+})
+
+#let listing(code) = block(
+  inset: (left: 8pt, y: 2pt),
+  stroke: (left: 1.5pt + luma(190)),
+  raw(code, block: true),
+)
 
 #let data-table(cells, sides) = {
   let columns = sides.len()
-  let is-long = cells.len() > columns * most-rows-kept-together
+  let is-wide = columns > most-columns-that-wrap
   set text(size: 0.95em, number-width: "tabular")
-  block(breakable: is-long, table(
+  let whole = table(
     columns: columns,
     align: sides.map(side => (left: left, center: center, right: right).at(side)),
-    inset: (x: if columns > 8 { 4pt } else { 7pt }, y: 3.4pt),
+    inset: (x: if is-wide { 4pt } else { 7pt }, y: 3.4pt),
     stroke: thin,
     fill: (_, row) => if row == 0 { shade },
     table.header(..cells.slice(0, columns).map(strong)),
     ..cells.slice(columns),
-  ))
+  )
+  if is-wide { fitted(whole) } else { whole }
+}
+
+#let formula(body, display) = {
+  let whole = math.equation(block: display, body)
+  if display { align(center, fitted(whole)) } else { whole }
 }
 
 // A picture keeps its own size, unless that is too large for the page.
@@ -37,6 +52,7 @@
 
 // For each kind of node, a function of the node and of its parts as content.
 #let kinds = (
+  block: (node, parts) => block(width: 100%, breakable: node.is_long, parts.join()),
   row: (_, parts) => parts.join(),
   paragraph: (_, parts) => block(parts.join()),
   heading: (_, parts) => block(sticky: true, strong(parts.join())),
@@ -53,9 +69,9 @@
   table: (node, parts) => data-table(parts, node.sides),
   picture: (node, _) => picture(node.file, node.words),
 
-  formula: (node, parts) => math.equation(block: node.display, parts.join()),
+  formula: (node, parts) => formula(parts.join(), node.display),
   symbol: (node, _) => [#symbol(node.parts.first())],
-  operator: (node, _) => math.op(node.parts.first(), limits: node.parts.first() in ("max", "min", "lim", "argmax", "argmin")),
+  operator: (node, _) => math.op(node.parts.first(), limits: node.parts.first() in with-limits),
   words: (_, parts) => math.class("normal", math.upright(parts.join())),
   ordinary: (_, parts) => math.class("normal", parts.join()),
   upright: (_, parts) => math.upright(parts.join()),
@@ -86,26 +102,39 @@
 #let shown(node) = {
   if type(node) == str { return [#node] }
   if node.kind == "matrix" {
-    return math.mat(delim: none, align: left, column-gap: 1em, ..node.parts.map(row => row.parts.map(shown)))
+    return math.mat(delim: none, align: left, column-gap: 1em, ..node.parts.map(
+      row => row.parts.map(shown),
+    ))
   }
   [#kinds.at(node.kind)(node, node.parts.map(shown))]
 }
 
-#let prose(nodes) = nodes.map(shown).join()
+#let kind-of(block) = block.parts.first().kind
 
-// Tables that follow each other stand side by side, if there is room.
-#let is-table(node) = node.kind == "table"
-#let runs(nodes) = nodes.fold((), (found, node) => {
-  if found != () and is-table(node) and is-table(found.last().last()) {
-    found.last().push(node)
-  } else {
-    found.push((node,))
+// A heading stays with what follows it.
+#let prose(blocks) = for one in blocks {
+  if kind-of(one) == "heading" { shown(one.parts.first()) } else { shown(one) }
+}
+
+// Short tables that follow each other make one run. Any other block is a run by itself.
+#let runs(blocks) = {
+  let is-short-table(one) = kind-of(one) == "table" and not one.is_long
+  let found = ()
+  for one in blocks {
+    if found != () and is-short-table(one) and is-short-table(found.last().last()) {
+      found.last().push(one)
+    } else {
+      found.push((one,))
+    }
   }
   found
-})
+}
+
+#let side-by-side(tables) = {
+  tables.map(one => box(baseline: top, shown(one.parts.first()))).join(h(2em, weak: true))
+}
 
 // A prompt stays on the page of whatever follows it.
-#let prompt(nodes) = for run in runs(nodes) {
-  let body = if run.len() == 1 { shown(run.first()) } else { run.map(node => box(shown(node), baseline: top)).join(h(2em, weak: true)) }
-  block(sticky: true, width: 100%, breakable: run.any(node => node.parts.len() > 100 or node.kind == "listing"), body)
+#let prompt(blocks) = for run in runs(blocks) {
+  block(sticky: true, width: 100%, if run.len() > 1 { side-by-side(run) } else { prose(run) })
 }
