@@ -52,8 +52,8 @@ def draw(course: Course, name: str, plan: Plan, printed: int | None = None) -> E
     found = finder.find_all(plan.questions)
     pairs = zip(found.values(), plan.questions.values(), strict=True)
     asked = [(level, replace(exercise, points=points)) for (level, exercise), points in pairs]
-    is_ever_personal = deal.is_personal or deal.pools
-    count = PERSONAL_VARIANTS if is_ever_personal else max(deal.printed, len(deal.versions))
+    wanted = PERSONAL_VARIANTS if deal.is_personal or deal.pools else deal.printed
+    count = max(wanted, len(deal.versions), *deal.pools.values())
     drawn = draw_fresh(course, exams.reservation_of(name), asked, count, alike=True)
     _require_numbers(drawn)
     deal = _dealt(deal, drawn)
