@@ -28,6 +28,7 @@ from autograde.records import (
     assignment,
     bank,
     downloads,
+    exams,
     gradebook,
     hand_in_times,
     roster,
@@ -35,6 +36,7 @@ from autograde.records import (
     timeouts,
 )
 from autograde.records.entry import Ledger, Marked
+from autograde.records.fingerprints import digest
 from autograde.records.gradebook import Stored
 from autograde.records.submissions import Submission, submissions
 from autograde.sandbox import opening
@@ -159,7 +161,9 @@ class ClassMarker:
         if not (stored and stored.is_current(submission, self.ledger.key)):
             return False
         result = stored.result
-        if result.status == Status.UNREADABLE:
+        if self._versions:
+            settled = True
+        elif result.status == Status.UNREADABLE:
             settled = Flag.NOT_MARKED not in result.flags
         else:
             settled = stock_runs.is_shown(self.course, self.level, stored)
@@ -170,6 +174,8 @@ class ClassMarker:
 
     def _setup(self, result: Result) -> str:
         """All else that a result rests on. The timeout only matters to work that was stopped."""
+        if self._versions:
+            return self._versions
         untimed = replace(self.limits, timeout=0, total_timeout=None)
         limits = self.limits if Flag.FAULT in result.flags else untimed
         own = self.directory.own_ids(result.student) if result.numbers_of else []
@@ -183,6 +189,12 @@ class ClassMarker:
         if any(mark.cause in BY_THE_SANDBOX for mark in result.marks.values()):
             basis += [self._backend_name, self.course.settings.container]
         return ascii(basis)
+
+    @cached_property
+    def _versions(self) -> str:
+        """Of an exam: a digest of those that a paper may turn out to fit. Empty for a level."""
+        deal = exams.find_deal(self.course, self.level)
+        return digest(exams.known_versions(self.course, deal)) if deal else ""
 
     @cached_property
     def _backend_name(self) -> str:
@@ -209,7 +221,7 @@ class ClassMarker:
         from autograde.marking.exams.judging import PaperMarker
 
         marker = PaperMarker(self.course, self.level)
-        return (Marked(submission, marker.mark(submission.student), "") for submission in due)
+        return (Marked(one, marker.mark(one.student), self._versions) for one in due)
 
     def _mark_notebooks(self, due: list[Submission], progress: Progress) -> Iterator[Marked]:
         released = bank.find(self.course, self.level)

@@ -77,6 +77,10 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
     given = {g.student.id: g for g in grades.of(course, level, results) if g.student.id in shown}
     graded = [r for r in results if r.student in shown and given[r.student].status == Status.GRADED]
     within = f", section {section}" if section else ""
+    if not graded and course.has_exam(level):
+        raise CourseError(
+            f"No paper of {level}{within} is typed in. Run `{command('review', level)}`."
+        )
     if not graded:
         collect = command("collect", level, "DOWNLOAD.zip")
         raise CourseError(f"Nothing is graded for {level}{within}. Run `{collect}`, then `grade`.")

@@ -48,6 +48,7 @@ def test_papers_become_feedback_a_report_and_part_of_the_total(dtcourse, course)
     assert exported(dtcourse, course, "total")["002"]["score"] == 19
     dtcourse(course, "override", EXAM, "002", "number-split", "5")
     assert exported(dtcourse, course)["002"]["score"] == 10.5
+    assert "marked 0, unchanged 3" in dtcourse(course, "grade", EXAM).output
     assert f"dtcourse feedback {EXAM}" in dtcourse(course, "status").output
 
 

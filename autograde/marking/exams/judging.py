@@ -92,9 +92,11 @@ class PaperMarker:
         return ""
 
     def _odds(self, answers: Answers, name: str, place: int) -> float:
-        if self.entries[name]["kind"] == Kind.TREE:
-            return which_version.odds_of_tree(self._judged(name, place, answers[name]))
-        return which_version.odds_of_steps(self.entries[name]["variants"][place], answers[name])
+        variant = self.entries[name]["variants"][place]
+        if self.entries[name]["kind"] != Kind.TREE:
+            return which_version.odds_of_steps(variant, answers[name])
+        judged = partial(self._judged, name, place, answers[name])
+        return which_version.odds_of_tree(variant, answers[name][0], judged)
 
 
 def _unread(mark: Mark, texts: list[str]) -> str:

@@ -41,8 +41,11 @@ def odds_of_steps(variant: Variant, answers: Sequence[str]) -> float:
     return math.prod(map(_odds_of_step, variant["steps"], answers))
 
 
-def odds_of_tree(mark: Mark) -> float:
-    if not mark.parts:
+def odds_of_tree(variant: Variant, text: str, judged: Callable[[], Mark]) -> float:
+    """Judging is slow, so it is skipped where the table has nothing like the root's name."""
+    root = "".join(filter(str.isalnum, text.casefold()))[:2]
+    has_root = any(name.casefold().startswith(root) for name in variant["numbers"]["table"])
+    if not (has_root and (mark := judged()).parts):
         return NAMES_NOT_ON_PAPER
     return RIGHT_NODE ** sum(part["credit"] == 1 for part in mark.parts)
 
