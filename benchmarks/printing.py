@@ -27,10 +27,13 @@ def questions(entries: dict, place: int) -> list[Question]:
 
 def report(words: str, files: list[list[Paper]], limit: float) -> None:
     start = time.perf_counter()
+    processor_start = time.process_time()
     for papers in files:
         papers_pdf(papers)
         keys_pdf(papers)
-    print(f"{words}, with keys: {time.perf_counter() - start:.1f} s (limit {limit} s)")
+    seconds = time.perf_counter() - start
+    processor = time.process_time() - processor_start
+    print(f"{words}, with keys: {seconds:.1f} s (limit {limit} s), {processor:.1f} s of processor")
 
 
 def main() -> None:

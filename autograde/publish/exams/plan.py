@@ -17,7 +17,7 @@ from autograde.records.grades import TOTAL
 
 Points = Annotated[float, Meta(ge=0.1, le=1000)]
 INSTRUCTIONS = """\
-Write each answer in its box, and show your working beside it. A slip costs marks only once.
+Write each answer in its box, and show your working above it. A slip costs marks only once.
 You may use a basic calculator.
 """
 TEXT = """\

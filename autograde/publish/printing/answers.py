@@ -57,7 +57,8 @@ def _wrong_values(mistakes: list[dict[str, Any]], place: int) -> str:
 
 
 def _answer(step: StepKey) -> dict[str, str]:
-    has_margin = step["tolerance"] and not isinstance(step["value"], str)
+    is_count = isinstance(step["value"], int) and step["tolerance"] < 1
+    has_margin = step["tolerance"] and not is_count and not isinstance(step["value"], str)
     margin = f"± {step['tolerance']:.3g}" if has_margin else ""
     return {"value": _written(step["value"], step), "margin": margin}
 

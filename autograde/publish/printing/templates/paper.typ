@@ -66,7 +66,7 @@
     image("logarithms.pdf", width: 100%)
     block[
       Beside each bold $n$ is $log_2 n$. For a fraction, subtract:
-      $log_2 (a slash b) = log_2 a - log_2 b$. Also, $ln 2 = 0.6931$.
+      $log_2 (a slash b) = log_2 a - log_2 b$. Also, $ln 2 = 0.6931$ and $log_10 2 = 0.3010$.
     ]
   })
 }
@@ -110,7 +110,7 @@
   if options == () {
     rect(width: 100%, height: 10mm, stroke: frame)
   } else {
-    block(width: 100%, inset: (y: 3.5mm), par(leading: 1em, options.join(h(1.2em, weak: true))))
+    block(width: 100%, inset: (y: 3.4mm), par(leading: 1em, options.join(h(1.2em, weak: true))))
   }
 }
 
