@@ -33,6 +33,7 @@ class Question:
     name: str  # how the bank remembers it, so that its words can be mended after release
     prompt: str
     options: Sequence[Right | Wrong]
+    scene: str = ""  # what it speaks of, if only the lesson shows that; a quiz puts it first
 
     def shuffled(self, random: Random) -> Numbers:
         return self._in_order(self._any_places(random))

@@ -202,7 +202,7 @@ class Number(Drawn):
                 value = _worked(step, known) if made else call(step.answer, known)
             elif not is_habit:
                 mistake = None
-            known[step.name] = round(value, _decimals(key)) if isinstance(value, float) else value
+            known[step.name] = round(value, decimals_of(key)) if isinstance(value, float) else value
         return [known[step.name] for step in self._steps]
 
     def _comment(self, step: Step) -> str:
@@ -246,7 +246,7 @@ def _accepts_zero(key: StepKey) -> bool:
     return FLOAT_ERROR < abs(key["value"]) <= key["tolerance"]
 
 
-def _decimals(key: StepKey) -> int:
+def decimals_of(key: StepKey) -> int:
     """Three, or as many as a small tolerance needs."""
     if not key["tolerance"]:
         return 3
@@ -257,6 +257,6 @@ def typed(value: Any, key: StepKey) -> str:
     """The value as a student would type it."""
     if not isinstance(value, float):
         return str(value)
-    decimals = _decimals(key)
+    decimals = decimals_of(key)
     rounded = round(value, decimals) + 0.0  # the sum turns -0.0 into 0.0
     return f"{rounded:.{decimals}f}"

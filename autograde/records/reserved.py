@@ -30,10 +30,13 @@ def save(course: Course, name: str, reservation: Reservation) -> None:
     write_whole(path_of(course, name), msgspec.json.encode(reservation), mode=0o600)
 
 
+def names(course: Course) -> list[str]:
+    return sorted(path.stem for path in path_of(course, "any").parent.glob("[!.]*.json"))
+
+
 def holders(course: Course) -> dict[str, str]:
     """For each trace, the name under which it is reserved."""
-    names = sorted(path.stem for path in path_of(course, "any").parent.glob("[!.]*.json"))
-    return {trace: name for name in names for trace in load(course, name).traces}
+    return {trace: name for name in names(course) for trace in load(course, name).traces}
 
 
 def retire(course: Course, name: str) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 import jinja2
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from autograde.publish.course_markdown import course_markdown
 from autograde.reports.writing import picture
 from dtlesson.variants import Kind
 
@@ -35,8 +35,7 @@ def _parser(mathml: bool) -> MarkdownIt:
         fence = "$$" if how["display_mode"] else "$"
         return str(escape(fence + latex + fence))
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    return parser.use(dollarmath_plugin, renderer=maths, double_inline=True)
+    return course_markdown(maths)
 
 
 @cache

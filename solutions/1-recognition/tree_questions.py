@@ -16,12 +16,12 @@ PARTS = {
 }
 
 
-def which_part(name: str, prompt: str, part: str, why: str) -> Question:
+def which_part(name: str, prompt: str, part: str, why: str, scene: str = "") -> Question:
     options = [
         Right(text, why) if other == part else Wrong(text, f"taken-for-{other}", reply)
         for other, (text, reply) in PARTS.items()
     ]
-    return Question(name, prompt, options)
+    return Question(name, prompt, options, scene)
 
 
 LOANS = """\
@@ -37,18 +37,33 @@ Income = High
     Debts = Few: Lend
 ```"""
 
+TENNIS_TREE = """\
+This tree says whether anyone will play tennis.
+
+```text
+Outlook = Sunny
+    Humidity = High: No
+    Humidity = Normal: Yes
+Outlook = Overcast: Yes
+Outlook = Rain
+    Wind = Weak: Yes
+    Wind = Strong: No
+```"""
+
 ANATOMY_PRACTICE = [
     which_part(
         "wind",
         "In the tennis tree, which part is the test on Wind?",
         "inner",
         "It asks a question, but only of the rainy days, which the root has sent to it.",
+        TENNIS_TREE,
     ),
     which_part(
         "overcast",
         "In the tennis tree, which part is Overcast?",
         "branch",
         "Overcast is one of the three answers to the test on Outlook.",
+        TENNIS_TREE,
     ),
 ]
 
@@ -87,6 +102,7 @@ FOLLOW_PRACTICE = [
             off_the_path("No, after Outlook and Humidity"),
             every_test("A tie, after all three tests"),
         ],
+        scene=TENNIS_TREE,
     )
 ]
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from autograde.exercises import Question, Right, Wrong
+from dtlib import datasets
 
 from ..wording import flanked, grid, held, one_of, paragraphs
 
@@ -92,6 +93,8 @@ too_few_errors = partial(
     reply="Go through the kinds one by one. How many rows have the rarer label in each?",
 )
 
+MUSHROOMS = datasets.mushrooms().rename(lambda row: row + 1).reset_index(names="Row")
+
 IMPURE_PRACTICE = [
     Question(
         "thirteen",
@@ -114,6 +117,10 @@ IMPURE_PRACTICE = [
                 "Does overfitting show on the rows that a tree has seen, or on new ones?",
             ),
         ],
+        scene=paragraphs(
+            "These are the practice mushrooms.",
+            grid(MUSHROOMS.columns.tolist(), MUSHROOMS.to_numpy()),
+        ),
     )
 ]
 

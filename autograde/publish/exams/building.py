@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from string import ascii_uppercase
@@ -49,9 +49,7 @@ def draw(course: Course, name: str, plan: Plan, printed: int | None = None) -> E
     deal = _deal_so_far(course, name)
     deal = deal if printed is None else structs.replace(deal, printed=printed)
     finder = Finder(course)
-    found = finder.find_all(plan.questions)
-    pairs = zip(found.values(), plan.questions.values(), strict=True)
-    asked = [(level, replace(exercise, points=points)) for (level, exercise), points in pairs]
+    asked = finder.with_points(plan.questions)
     wanted = PERSONAL_VARIANTS if deal.is_personal or deal.pools else deal.printed
     count = max(wanted, len(deal.versions), *deal.pools.values())
     drawn = draw_fresh(course, exams.reservation_of(name), asked, count, alike=True)

@@ -1,7 +1,7 @@
 """Finding the exercises that an exam names, and refusing those that cannot be done on paper."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 
@@ -38,6 +38,11 @@ class Finder:
             found[source] = (level, exercise)
         return found
 
+    def with_points(self, questions: Mapping[str, float]) -> list[Asked]:
+        """`questions` is a plan's."""
+        pairs = zip(self.find_all(questions).values(), questions.values(), strict=True)
+        return [(level, replace(exercise, points=points)) for (level, exercise), points in pairs]
+
     def in_full(self, source: str) -> str:
         short, _, wanted = source.replace("\\", "/").partition("/")
         if not wanted and "-" in short and short not in self.course.levels:
@@ -68,9 +73,17 @@ def _obstacle(level: Level, exercise: Exercise, before: dict[str, Asked]) -> str
     if earlier is None or earlier.id not in level.exercises:
         return ""
     source = f"{level.name}/{earlier.id}"
-    if _obstacle(level, level.exercises[earlier.id], {}):
+    if is_for_computers(level, exercise):
         return f"it is about {source}, which needs a computer. Leave it out."
     return "" if source in before else f"it is about the student's {source}. Put that before it."
+
+
+def is_for_computers(level: Level, exercise: Exercise) -> bool:
+    """Whether it is worked on a data set, or is about an exercise that is."""
+    earlier = exercise.rests_on if isinstance(exercise, Written) else None
+    if earlier and earlier.id in level.exercises:
+        return is_for_computers(level, level.exercises[earlier.id])
+    return isinstance(exercise, Drawn) and _needs_computer(level, exercise)
 
 
 def _needs_computer(level: Level, exercise: Drawn) -> bool:
