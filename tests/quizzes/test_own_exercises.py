@@ -34,7 +34,8 @@ zero = Number("number-zero", points=1, prompt=ask, draw=draw, steps=[
 pick = Choice("choice-signs", points=1, pool=[Question("p", "P?", [Right("a", "b"), Wrong("c", "d", "e")])],
               practice=[Question("q", TEXT, [Right(TEXT, TEXT), Wrong("no", "no", TEXT + MORE)])])
 lone = Choice("choice-lone", points=1, pool=pick.pool, practice=[Question("q", "Q?", [Right("a", "b")])])
-why = Written("written-why", points=2, prompt=TEXT, rubric=[(1, "SECRET RUBRIC")], model="SECRET MODEL")
+why = Written("written-why", points=2, prompt=TEXT + " See the cell.", paper_wording={"See the cell": "Think"},
+              rubric=[(1, "SECRET RUBRIC")], model="SECRET MODEL")
 """
 IDS = ["number-signs", "number-tiny", "number-zero", "choice-signs", "choice-lone", "written-why"]
 
@@ -91,6 +92,7 @@ def test_tiny_whole_wide_and_tied_answers(made, lms):
 def test_only_a_marker_can_see_a_model_answer(made, lms):
     _, pools, _ = made
     [question] = pools["written-why"].questions
+    assert words(question.shown).endswith(" Think.")
     assert "SECRET" not in question.shown + question.afterwards
     if lms == "moodle":
         assert words(question.for_markers) == "SECRET MODEL PointsFor2SECRET RUBRIC"

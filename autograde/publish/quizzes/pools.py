@@ -110,7 +110,7 @@ def _questions(course: Course, fresh: Fresh, reuse_homework: bool) -> list[Quest
         return _choices(course, fresh, exercise, reuse_homework)
     if isinstance(exercise, Number):
         return [number_question(exercise, variant, fresh.entry) for variant in variants]
-    return [essay_question(exercise, variant) for variant in variants]
+    return [essay_question(exercise, variant, fresh.entry) for variant in variants]
 
 
 def _choices(course: Course, fresh: Fresh, choice: Choice, reuse_homework: bool) -> list[Question]:

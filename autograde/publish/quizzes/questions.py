@@ -11,6 +11,7 @@ from autograde.exercises.choice import Question as ChoiceQuestion
 from autograde.exercises.choice import Right
 from autograde.exercises.exercise import fill
 from autograde.exercises.number import decimals_of
+from autograde.publish.paper_wording import on_paper
 from autograde.publish.quizzes.markup import block, inline, table
 from dtlesson.chains import EITHER, PERHAPS, judge_step
 from dtlesson.explanations import explain
@@ -107,7 +108,7 @@ def number_question(exercise: Number, variant: Variant, entry: Entry) -> Questio
     return Question(block(variant["prompt"]), boxes, working=block(variant["working"]))
 
 
-def essay_question(exercise: Exercise, variant: Variant) -> Question:
+def essay_question(exercise: Exercise, variant: Variant, entry: Entry) -> Question:
     """Only a tree has numbers of its own. Any other model answer is the homework's too."""
     working = block(variant["working"])
     if exercise.kind == Kind.TREE:
@@ -116,7 +117,9 @@ def essay_question(exercise: Exercise, variant: Variant) -> Question:
     rubric = [[f"{points:g}", inline(words)] for points, words in variant.get("rubric", [])]
     notes = working + table(["Points", "For"], rubric) if rubric else working
     is_code = exercise.kind == Kind.CODE
-    return Question(block(variant["prompt"]), for_markers=notes, is_typed_as_code=is_code)
+    # As on paper, there is no notebook to look in. A tree, though, is typed and not drawn.
+    prompt = block(on_paper(variant["prompt"], entry))
+    return Question(prompt, for_markers=notes, is_typed_as_code=is_code)
 
 
 def _name(exercise: Number, variant: Variant, place: int, name: str, entry: Entry) -> Option:
