@@ -59,10 +59,10 @@ def answers_on(page):
 
 
 def row(page, words, given, comment=""):
-    """For the answer with these words: the numbers of the lines met, or a typed mark as text."""
+    """For the answer with these words or this token: the numbers of the lines met, or a typed mark as text."""
     data = data_in(page)
     [(question, answer)] = [
-        (q, a) for q in data["questions"] for a in q["answers"] if words in a["html"]
+        (q, a) for q in data["questions"] for a in q["answers"] if words in a["html"] + a["token"]
     ]
     mark, ticks = given, ""
     if not isinstance(given, str):

@@ -83,7 +83,9 @@ class Mark:
     @property
     def is_disputed(self) -> bool:
         """Whether its markers gave different marks, and nobody has settled it."""
-        return differ(self.opinions) and not (self.is_set or self.pending or self.remedy)
+        return differ(self.opinions) and not (
+            self.is_set or self.pending or self.remedy == Remedy.CREDITED
+        )
 
     @property
     def mistakes(self) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """Which answers went to which marker. A page knows an answer only by a token; this knows whose."""
 
+import hashlib
 import re
 import secrets
 from pathlib import Path
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from autograde.course import Course
 from autograde.model import windows
@@ -26,7 +27,7 @@ class Pile(Struct, frozen=True):
 class Handout(Struct):
     """A token stays known after its page is replaced, since a marker may still have that page."""
 
-    salt: str = field(default_factory=lambda: secrets.token_hex(16))
+    salt: str
     piles: list[Pile] = []
     shared: list[str] = []  # the tokens that went to every marker
     # By student, then by token: the exercise, and what a mark on that answer is about.
@@ -66,7 +67,14 @@ def remove_pages(course: Course, level: str, old: list[Pile], but: list[Pile]) -
 
 
 def load(course: Course, level: str) -> Handout:
-    return stored.read(folder(course, level) / FILE, Handout, Handout())
+    return stored.read(folder(course, level) / FILE, Handout, Handout(_salt(course, level)))
+
+
+def _salt(course: Course, level: str) -> str:
+    """From the course's secret, if it has one, so that lost pages are made again as they were."""
+    if not (course.root / "secret.txt").exists():
+        return secrets.token_hex(16)
+    return hashlib.sha256(ascii(["pages", course.secret, level]).encode()).hexdigest()[:32]
 
 
 def save(course: Course, level: str, handout: Handout) -> None:

@@ -51,9 +51,11 @@ def _best(earlier: Shares, result: Result) -> Shares:
 
 def _follows_the_key(mark: Mark) -> bool:
     """A number that a person typed is their decision, whatever was returned before."""
-    return not mark.pending and not mark.by_hand
+    is_ticked = bool(mark.ticks) and not mark.is_set
+    return not mark.pending and (is_ticked or not mark.by_hand)
 
 
 def _subject(exercise: str, mark: Mark) -> str:
     """All that a mark rests on, but for the key."""
-    return f"{exercise} {digest([mark.answer, mark.variant])[:12]}"
+    ticks = [list(opinion.ticks.values()) for opinion in mark.opinions]
+    return f"{exercise} {digest([mark.answer, mark.variant, *ticks])[:12]}"

@@ -16,7 +16,7 @@ from dtlesson.variants import Entry
 @dataclass(frozen=True)
 class MarkerRow:
     name: str
-    marks: int  # that count
+    marks: int
     compared: int  # answers that another marker also marked
     lean: float | None  # their mean difference from the others there, as a share of the points
 
@@ -71,7 +71,9 @@ def of(course: Course, level: str, results: list[Result], entries: dict[str, Ent
 
 
 def _markers(results: list[Result], compared: list[Mark]) -> list[MarkerRow]:
-    given = Counter(m.marker for result in results for m in result.marks.values() if m.marker)
+    given = Counter[str]()
+    for mark in (mark for result in results for mark in result.marks.values() if mark.marker):
+        given.update({mark.marker, *(opinion.marker for opinion in mark.opinions)})
     leans = defaultdict[str, list[float]](list)
     for mark in compared:
         for own in mark.opinions:

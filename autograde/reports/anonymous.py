@@ -7,7 +7,7 @@ capital that nothing else explains. A short number is hidden only where it is ca
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import permutations
 
@@ -18,6 +18,7 @@ SHORTEST_NUMBER = 5  # digits of an ID that is hidden without a label
 USERS_OF_A_WORD = 3  # students who write it in small letters, for it to count as ordinary
 WORD = re.compile(r"[^\W_][\u0300-\u036f]*(?:[^\W_][\u0300-\u036f]*)*")
 JOINT = re.compile(r"[\s,._@+'’-]{1,3}")
+TINY_WORDS = re.compile(r"[a-z]{1,2}( [a-z]{1,2})+")  # "to an" is not An To
 PICTURE = re.compile(r"(data:image/[\w+]+;base64,[\w+/=]+)")
 HOME = re.compile(r"([/\\](?:Users|home|autograded|submitted)[/\\]+)[^/\\\n\"']{1,60}(?=[/\\])")
 LABEL = re.compile(r"(?i)(?<![a-z])(id|student|matric\w*)( n(o|r|umber))?( is)?[\W_]{0,5}$")
@@ -38,20 +39,29 @@ _folded = cache(folded)
 
 
 class Hider:
-    def __init__(self, roster: Iterable[Student], course_text: str, answers: Iterable[str]) -> None:
+    def __init__(
+        self, roster: Iterable[Student], course_text: str, texts: Mapping[str, str]
+    ) -> None:
+        """`texts` has what each student wrote."""
         students = list(roster)
         self.own = {student.id: set(_single_words(student)) for student in students}
         self.single = set[str]().union(*self.own.values())
         self.whole = {words for student in students for words in _phrases(student)}
         self.starts = {words[:n] for words in self.whole for n in range(1, len(words) + 1)}
-        self.numbers = {i for student in students for i in _ids(student) if i.isdigit()}
         unspaced = {found for student in students for found in _unspaced(student.name)}
         longest_first = sorted(unspaced, key=len, reverse=True)
         self.unspaced = re.compile("|".join(longest_first) or "(?!)")
         self.taught = set(WORD.findall(course_text))
-        users = Counter(word for text in answers for word in set(WORD.findall(text)))
-        common = [word for word, n in users.items() if n >= USERS_OF_A_WORD and word.islower()]
-        self.ordinary = set(map(_folded, [*ORDINARY, *self.taught, *filter(str.isalpha, common)]))
+        self.ids = {_folded(text) for student in students for text in _ids(student)}
+        common = self._common(texts) - self.ids
+        self.ordinary = common.union(map(_folded, [*ORDINARY, *self.taught]))
+
+    def _common(self, texts: Mapping[str, str]) -> set[str]:
+        users = Counter[str]()
+        for student, text in texts.items():
+            small = filter(str.islower, set(WORD.findall(text)))
+            users.update(set(map(_folded, small)) - self.own.get(student, set()))
+        return {word for word, count in users.items() if count >= USERS_OF_A_WORD}
 
     def hide(self, text: str, authors: Iterable[str] = ()) -> str:
         own = set[str]().union(*(self.own.get(author, ()) for author in authors))
@@ -75,6 +85,7 @@ class Hider:
 
     def _end_of_phrase(self, words: list[re.Match], place: int) -> int:
         """Of the longest whole name or ID that begins here; 0 if none does."""
+        start = words[place].start()
         end = 0
         phrase: Words = ()
         for number in range(place, len(words)):
@@ -85,16 +96,19 @@ class Hider:
             )
             if phrase not in self.starts or not is_joined:
                 break
-            if phrase in self.whole:
+            if phrase in self.whole and not TINY_WORDS.fullmatch(word.string, start, word.end()):
                 end = word.end()
         return end
 
     def _is_telling(self, word: re.Match, own: set[str]) -> bool:
         key = _folded(word[0])
+        if key not in self.single and key not in self.ids:
+            return False
         before = word.string[max(word.start() - 30, 0) : word.start()]
-        if key in self.numbers:
-            is_long = len(key) >= SHORTEST_NUMBER and not re.search(r"\d[.,]$", before)
-            return is_long or bool(LABEL.search(before))
+        if key in self.ids and not key.isalpha() and LABEL.search(before):
+            return True
+        if key.isdigit():
+            return len(key) >= SHORTEST_NUMBER and not re.search(r"\d[.,]$", before)
         if key not in self.single:
             return False
         if key not in self.ordinary and len(key) > 2:

@@ -1,6 +1,7 @@
 """Each marker's page: their answers, with no names, beside all that is needed to mark them."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,9 @@ class PageWriter:
         self.is_level = course.has_lesson(level)
         self.questions = questions_of(course, level)
         self.rubrics = Rubrics(course, level, assignment.items(course, level))
-        texts = [answer.found.answer for answer in answers.values()]
+        texts = defaultdict[str, str](str)
+        for answer in answers.values():
+            texts[answer.students[0]] += f" {answer.found.answer}"
         self.hider = Hider(roster.everyone(course).values(), " ".join(self._taught()), texts)
 
     def write(self, pile: Pile) -> Path:

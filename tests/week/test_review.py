@@ -2,6 +2,7 @@
 browser, in tests/product/test_review_in_browser.py."""
 
 import hashlib
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,6 +10,7 @@ from itertools import permutations
 
 import pytest
 from marking.plain import hand_in_answers
+from notebook_edits import edit, rewrite
 from openpyxl import load_workbook
 from reviewing import (
     LAB,
@@ -28,6 +30,7 @@ from autograde.model.names import Cause
 from autograde.records import roster
 from autograde.records.hand_marks import about_answer
 from autograde.records.roster import Student
+from autograde.simulation import Simulator
 
 ANSWERS = {
     "mquill": "It memorises noise.",
@@ -348,3 +351,55 @@ def test_a_pair_is_marked_once_and_both_see_the_ticks(dtcourse, course, read, tm
     dtcourse(course, "override", LAB, "late", "why", 1, "--alone")
     assert scores(course) == {"ed": 2, "late": 1} and marks_of(course)["late"].ticks == []
     assert "Identical" not in dtcourse(course, "marks", LAB).output
+
+
+def test_a_deleted_folder_is_made_again_and_its_files_still_count(dtcourse, course, page, read):
+    given = row(page, "Variance", [1])
+    shutil.rmtree(page.parent)
+    assert f"dtcourse review {LAB}" in read(given, fails=True)
+    dtcourse(course, "review", LAB)
+    read(given)
+    assert scores(course) == {"ed": 2}
+
+
+def test_a_rubric_change_can_be_tried_and_need_not_lower_a_mark(dtcourse, course, page, read):
+    read(row(page, "Variance", [1]), row(page, "greedy", [1]))
+    dtcourse(course, "feedback", LAB)
+    write_lab(course, LINES.replace("1:", "4:"))
+    assert re.search(r"ed +2\b.* 1\b", dtcourse(course, "grade", LAB, "--dry-run").output)
+    dtcourse(course, "grade", LAB)
+    dtcourse(course, "keep", LAB)
+    read(row(page, "greedy", []))
+    assert scores(course) == {"ed": 2, "flo": 0}
+
+
+@pytest.mark.slow
+def test_a_level_has_its_rubric_own_numbers_and_pending_code(dtcourse, make_course, tmp_path):
+    level, written = "5-mastery", "written-trust"
+    students = ["u001", "u002", "u003"]
+    course = make_course(level, students)
+    simulator = Simulator(course, level)
+    code = next(name for name in simulator.level.graded if name.startswith("code-"))
+    for student in students:
+        notebook = simulator.notebook(student)
+        rewrite(notebook, written, "Too few rows.")
+        if student == "u001":
+            stub = simulator.level.graded[code].stub()
+            body = stub.replace("raise NotImplementedError()", "import no_such_package")
+            rewrite(notebook, code, f"# u001, with u002\n{body}")
+        simulator.hand_in(student, notebook)
+    dtcourse(course, "grade", level)
+    dtcourse(course, "review", level)
+    page = page_of(course, level=level)
+    assert "u00" not in page.read_text("utf-8").replace("\\u00", "")
+    trust = data_in(page)["questions"][0]
+    tables = {mark.variant for mark in marks_of(course, "tree-mushrooms", level).values()}
+    assert len({paper["numbers"] for paper in trust["papers"]}) == len(tables) > 1
+    assert len(trust["answers"]) == len(tables)
+    rows = [row(page, answer["token"], [1, 3]) for answer in trust["answers"]]
+    rows.append(row(page, "the grader lacks a package", "1"))
+    dtcourse(course, "marks", level, save(tmp_path / "x.csv", rows))
+    assert marks_of(course, code, level)["u001"].score == 1
+    edit(course.root / "solutions" / level / "exercises.py", '(2, "A remedy', '(4, "A remedy')
+    dtcourse(course, "grade", level)
+    assert {mark.score for mark in marks_of(course, written, level).values()} == {1.4}

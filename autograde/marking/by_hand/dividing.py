@@ -10,7 +10,7 @@ from autograde.course import Course
 from autograde.marking.by_hand import page_rows, typed
 from autograde.marking.by_hand.sheets import alike_together
 from autograde.model.errors import CourseError
-from autograde.model.marks import Mark, Result
+from autograde.model.marks import Mark, Remedy, Result
 from autograde.model.names import Cause
 from autograde.records import assignment, bank, gradebook, grades, identical, piles, sections
 from autograde.records.hand_marks import about_answer
@@ -76,7 +76,7 @@ def _is_for_a_page(mark: Mark) -> bool:
     """It awaits a marker, or it was marked on a page, where it can be changed."""
     if mark.pending:
         return mark.cause != Cause.WHICH_PAPER
-    return bool(mark.opinions) and not (mark.is_set or mark.remedy)
+    return bool(mark.opinions) and not mark.is_set and mark.remedy != Remedy.CREDITED
 
 
 def _answers(

@@ -65,7 +65,8 @@ class Tokens:
         record = piles.folder(self.course, self.level) / piles.FILE
         raise CourseError(
             f"{path} is from a page that this course folder does not know. Take it to its own "
-            f"course, or restore {record} from your backup. Nothing was saved."
+            f"course. If {record} was deleted, restore it, or move this file away and run "
+            f"`{command('review', self.level)}` first. Nothing was saved."
         )
 
     def _knows_any(self, rows: list[Row]) -> bool:
@@ -79,7 +80,12 @@ def is_from_page(row: Row) -> bool:
 def read(row: Row, place: str, tokens: Tokens) -> FromPage:
     ticks = [TICK.fullmatch(word) for word in row.get("ticks", "").lower().split()]
     changed = instant(row.get("changed", ""))
-    whole = {"ticks": all(ticks), "marker": row.get("marker"), "changed": changed}
+    whole = {
+        "comment": "comment" in row,
+        "ticks": "ticks" in row and all(ticks),
+        "marker": row.get("marker"),
+        "changed": changed,
+    }
     for column in (column for column, is_whole in whole.items() if not is_whole):
         raise _altered(place, column)
     earned = {t[1]: None if t[2] == MISSED else float(t[2]) for t in ticks if t}

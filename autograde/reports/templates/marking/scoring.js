@@ -21,7 +21,7 @@ const Scoring = {
 
   // Null if the text is no mark. It may be points, or a per cent of them.
   typed(question, text) {
-    const [, number, percent] = /^(\d*\.?\d+|\d+\.) ?(%)?$/.exec(text.trim().replace(",", ".")) ?? [];
+    const [, number, percent] = /^(\d*\.?\d+|\d+\.) ?(%)?$/.exec(text.normalize("NFKC").trim().replace(",", ".")) ?? [];
     const score = Scoring.round(number * (percent ? question.points / 100 : 1), 6);
     return score <= question.points ? { mark: String(score), ticks: "" } : null;
   },
