@@ -64,7 +64,7 @@ FAULTS = {
         f"{REGRADING}::test_whose_numbers_count",
     ),
     "manual-mark-ignored": Fault(
-        "$a=$b[$c], $d=None, $e=True",
+        "$a=$b.$c, $d=None, $e=True",
         "$d=None, $e=True",
         f"{REGRADING}::test_a_mark_by_hand_awaits_review_once_its_answer_changes",
     ),
