@@ -182,7 +182,7 @@ def _decided(reading: Reading, target: Target, rows: list[Typed]) -> list[Given 
     new = Opinions(target.student, target.exercise, target.about, by_marker)
     counting = middle([opinion for opinion in by_marker.values() if opinion])
     if from_sheets and counting and saved and not saved.is_set:  # as if read one after the other
-        saved = replace(saved, score=counting.score, awaits=None, by_hand=True)
+        saved = replace(saved, score=counting.score, by_hand=True, awaits=None)
         saved = replace(saved, comment=counting.comment, opinions=[counting])
     return [new, *_agreed(reading, replace(target, mark=saved), from_sheets)]
 
