@@ -29,7 +29,7 @@ def give(course: Course, level: str, path: Path, day_first: bool | None) -> list
     earlier = hand_in_times.given(course, level)
     earlier = earlier[:-1] if earlier[-1:] == [new] else earlier
     hand_in_times.save(course, level, [*earlier, new])
-    lines = [f"Read the times of {len(new)} students."]
+    lines = [f"Students with a time in the file: {len(new)}."]
     if strangers:
         lines.append(f"Left out, as they are not on the roster: {some(strangers)}.")
     return [*lines, *_summary(course, level)]

@@ -168,7 +168,8 @@ def _chosen(folders: list[Folder], choices: list[Choice]) -> Folder | None:
 
 def _has_more(one: Folder, other: Folder) -> bool:
     blanks = [name for name, mark in other.found.marks.items() if mark.message == NO_ANSWER]
-    fills_a_blank = any(one.found.marks[name].message != NO_ANSWER for name in blanks)
+    answered = {name for name, mark in one.found.marks.items() if mark.message != NO_ANSWER}
+    fills_a_blank = not answered.isdisjoint(blanks)
     return fills_a_blank or one.sure_score > other.sure_score
 
 
