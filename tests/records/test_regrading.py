@@ -177,7 +177,9 @@ def test_two_runs_at_once_beside_a_marker_corrupt_nothing(make_course, graded):
             break
         time.sleep(0.05)
     assert [run.returncode for run in runs] == [0, 0]
-    assert graded(busy) == graded(clean)
+    exported = graded(busy)
+    assert exported["s000"]["exercises"]["code-gini"].pop("comment")
+    assert exported == graded(clean)
     assert contents(busy)[0]["grade"] == contents(clean)[0]["grade"]
 
 
