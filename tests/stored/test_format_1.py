@@ -231,3 +231,14 @@ def test_stocks_autograde_gives_the_same_marks_before_any_command_of_ours(midter
     stock(midterm, "autograde", LEVEL, "--force", "--student", "15")
     assert automatic_scores() == then
     assert (then["code-entropy-test"], then["code-gini-test"]) == (0, 3)
+
+
+def test_its_own_exercises_make_an_exam_with_numbers_that_its_homework_lacks(midterm, dtcourse):
+    dtcourse(midterm, "exam", "final", "2/number-entropy", "2/choice-range", "--versions", 3)
+    entry = bank.entries(midterm, LEVEL)["number-entropy"]
+    used = [sorted(v["numbers"]["counts"]) for v in [*entry["practice"], *entry["variants"]]]
+    fresh = bank.entries(midterm, "final")["number-entropy"]["variants"]
+    assert [sorted(variant["numbers"]["counts"]) in used for variant in fresh] == [False] * 3
+    said = dtcourse(midterm, "exam", "resit", "2/number-entropy", "--versions", 26).output
+    assert "sets of numbers to spare" in said
+    assert_same_exports(midterm, dtcourse)
