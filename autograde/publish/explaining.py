@@ -23,9 +23,14 @@ class Section:
     text: str
 
 
-def add_explanations(level: Level, entries: dict[str, Entry]) -> dict[str, str]:
-    """Returns the text of each section that they name, by its heading."""
-    own = _sections(level.lesson, "")
+def add_explanations(
+    level: Level, entries: dict[str, Entry], is_elsewhere: bool = False
+) -> dict[str, str]:
+    """Returns the text of each section that they name, by its heading.
+
+    If the exercises are asked elsewhere, as in an exam, their own level is named too.
+    """
+    own = _sections(level.lesson, _short_title(level.lesson, level.name) if is_elsewhere else "")
     texts = {}
     for name, entry in entries.items():
         entry["explanations"] = {}
@@ -67,8 +72,12 @@ def _sections_of_another(level: Level, folder: str) -> dict[str, Section]:
         return {}
     with unnoted():
         lesson = path.read_text("utf-8-sig", errors="replace")
+    return _sections(lesson, _short_title(lesson, folder))
+
+
+def _short_title(lesson: str, folder: str) -> str:
     title = re.search(r"^# +([^:\n]+)", lesson, re.MULTILINE)
-    return _sections(lesson, title[1].strip() if title else folder)
+    return title[1].strip() if title else folder
 
 
 def _sections(lesson: str, level: str) -> dict[str, Section]:

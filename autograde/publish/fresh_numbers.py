@@ -127,4 +127,5 @@ def _fresh(asked: Asked, numbers: list[Numbers]) -> Fresh:
     practice = [variant_of(exercise, given) for given in exercise.given_practice()]
     variants = [variant_of(exercise, one) for one in numbers]
     entry = entry_of(exercise, _group_of(asked)[1], practice, variants)
-    return Fresh(level, exercise, entry, add_explanations(level, {exercise.id: entry}))
+    sections = add_explanations(level, {exercise.id: entry}, is_elsewhere=True)
+    return Fresh(level, exercise, entry, sections)

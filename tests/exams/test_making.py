@@ -151,7 +151,12 @@ def test_lost_files_never_lead_to_other_numbers(dtcourse, course):
 
 def test_a_deleted_exam_leaves_no_trace_but_its_numbers_are_not_used_again(dtcourse, course):
     before = dealt(course)
+    trial = sheet_of(course).with_name("trial.xlsx")
+    type_in(sheet_of(course), {"001": {"version": "A"}}, trial)
+    assert "typed into it" in dtcourse(course, "exam", EXAM, "--delete", fails=True).output
+    trial.unlink()
     dtcourse(course, "exam", EXAM, "--delete")
+    assert [path.parent.name for path in course.root.rglob(f"*{EXAM}*")] == ["reserved"]
     assert EXAM not in dtcourse(course, "status").output
     dtcourse(course, "exam", EXAM, *QUESTIONS, "--versions", 3)
     assert not [n for n in dealt(course) if n in before and "question" not in n]

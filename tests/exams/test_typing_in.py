@@ -41,6 +41,7 @@ def test_papers_become_feedback_a_report_and_part_of_the_total(dtcourse, course)
     page = course.folder("feedback", "002", EXAM, f"{EXAM}.html").read_text("utf-8")
     yes, no = variant_on(course, "B", "number-entropy")["numbers"]["counts"]
     assert all(text in page for text in [f"{yes} Yes and {no} No", "Right method", "Say &lt;why"])
+    assert "in Level 3" in page
     dtcourse(course, "report", EXAM)
     assert "unweighted-children" in (course.root / "reports" / f"{EXAM}.html").read_text("utf-8")
     assert f"{EXAM} counts 3.6" in dtcourse(course, "export", "total").output

@@ -68,7 +68,7 @@ class PaperMarker:
                 mark = mark.held(Cause.TYPED_UNREAD, why)
         pairs = zip(boxes_of(name, entry), texts, strict=True)
         as_typed = "\n".join(f"{box.label}: {text}" for box, text in pairs if text)
-        return replace(mark, variant=place, answer=as_typed)
+        return replace(mark, variant=place, answer=as_typed if len(texts) > 1 else texts[0])
 
     def _judged(self, name: str, place: int, texts: list[str]) -> Mark:
         exercise = self.exercises[name]

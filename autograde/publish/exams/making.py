@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from autograde import disk
 from autograde.course import Course
+from autograde.marking.by_hand.typed import files_of
+from autograde.marking.typing_in.sheet_reading import has_news
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.publish.exams import building, pdfs
@@ -14,7 +16,7 @@ from autograde.publish.exams import plan as plans
 from autograde.publish.exams.building import Exam
 from autograde.publish.exams.plan import Plan
 from autograde.publish.exams.questions import Finder
-from autograde.records import assignment, bank, cells, exams, reserved, roster
+from autograde.records import assignment, bank, cells, exams, piles, reserved, roster
 from autograde.records import receipt as receipts
 from autograde.records.database import connect
 from dtlesson.variants import Kind
@@ -57,6 +59,10 @@ def delete(course: Course, name: str) -> list[str]:
         )
     if name in course.settings.weights:
         raise CourseError(f"First take {name} out of [weights] in course.toml.")
+    _refuse_unread(course, name)
+    for path in [*files_of(course, name), *piles.folder(course, name).glob("*.html")]:
+        path.unlink()
+    (piles.folder(course, name) / piles.FILE).unlink(missing_ok=True)
     if name in assignment.in_gradebook(course):
         cells.record(course, name, [], forget=True)
         with connect(course, writing=True) as db:
@@ -71,9 +77,19 @@ def delete(course: Course, name: str) -> list[str]:
     reserved.retire(course, exams.reservation_of(name))
     for path in [*pdfs.printed_before(course, name), *derived, exams.deal_path(course, name), plan]:
         path.unlink(missing_ok=True)
-    with suppress(OSError):  # it stays if the instructor has put anything into it
-        plan.parent.rmdir()
+    for folder in (plan.parent, piles.folder(course, name)):
+        with suppress(OSError):  # it stays if the instructor has put anything into it
+            folder.rmdir()
     return [f"Deleted {name}. No later exam, quiz or homework will have its numbers."]
+
+
+def _refuse_unread(course: Course, name: str) -> None:
+    for path in files_of(course, name):
+        if has_news(course, name, path):
+            raise CourseError(
+                f"{path} has papers typed into it, so {name} stays. Read them with "
+                f"`{command('marks', name)}`, or delete that file if it was a trial."
+            )
 
 
 def _plan_for(course: Course, name: str, sources: Sequence[str]) -> Plan | None:
