@@ -4,7 +4,7 @@ from collections import defaultdict
 from enum import Enum
 
 from autograde.course import Course
-from autograde.records import groups, id_decisions, roster
+from autograde.records import forgotten, groups, id_decisions, roster
 from autograde.records.groups import Grouping
 from autograde.records.id_decisions import IdDecision
 from dtlesson.ids import plain_id
@@ -33,9 +33,11 @@ class Directory:
         students: list[roster.Student],
         decisions: list[IdDecision],
         grouping: Grouping | None = None,
+        stand_ins: dict[str, forgotten.Places] | None = None,
     ):
         self.level = level
         self.grouping = grouping or Grouping({}, {})
+        self.stand_ins = stand_ins or {}  # the numbers of IDs that were erased
         self._own = {student.id: _ids_of(student) for student in students}
         self._known = {name for names in self._own.values() for name in names}
         self._decisions = defaultdict[str, list[IdDecision]](list)
@@ -45,7 +47,9 @@ class Directory:
     @classmethod
     def of(cls, course: Course, level: str) -> "Directory":
         students = list(roster.everyone(course).values())
-        return cls(level, students, id_decisions.load(course), groups.load(course, level))
+        grouping = groups.load(course, level)
+        stand_ins = forgotten.places(course, level)
+        return cls(level, students, id_decisions.load(course), grouping, stand_ins)
 
     def own_ids(self, student: str) -> list[str]:
         """The course's ID for them comes first. Their partners' IDs are as good as their own."""

@@ -80,7 +80,9 @@ class Judge:
         self.drawn = {name: count for name, count in counts.items() if count > 1}
 
     def place(self, exercise: str, name: str) -> int:
-        return pick(self.salt, self.entries[exercise], name)
+        entry = self.entries[exercise]
+        kept = self.directory.stand_ins.get(name, {}).get(entry["numbers_of"])
+        return pick(self.salt, entry, name) if kept is None else kept
 
     def paper(self, student: str, seen: Sightings) -> Paper:
         seen.judged.clear()  # the answers may have changed since it was last asked

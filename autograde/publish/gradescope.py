@@ -23,6 +23,7 @@ COURSE_PARTS = [
     "id-decisions.json",
     "groups.json",
     "remedies.json",
+    "forgotten.json",
     "nbgrader_config.py",
     "bank",
     "solutions",

@@ -40,6 +40,12 @@ def higher_score(shares: Shares, exercise: str, mark: Mark) -> float | None:
     return score if score > (mark.score or 0) + 0.01 else None  # marks are in hundredths
 
 
+def basis(mark: Mark) -> str:
+    """A digest of all that a mark rests on, but for the key and the rubric's points."""
+    ticks = [list(opinion.ticks.values()) for opinion in mark.opinions]
+    return digest([mark.answer, mark.variant, *ticks])[:12]
+
+
 def _best(earlier: Shares, result: Result) -> Shares:
     shares = dict(earlier)
     for exercise, mark in result.marks.items():
@@ -50,12 +56,10 @@ def _best(earlier: Shares, result: Result) -> Shares:
 
 
 def _follows_the_key(mark: Mark) -> bool:
-    """A number that a person typed is their decision, whatever was returned before."""
+    """Ticks follow the rubric's points. A number that a person typed is their decision."""
     is_ticked = bool(mark.ticks) and not mark.is_set
     return not mark.pending and (is_ticked or not mark.by_hand)
 
 
 def _subject(exercise: str, mark: Mark) -> str:
-    """All that a mark rests on, but for the key."""
-    ticks = [list(opinion.ticks.values()) for opinion in mark.opinions]
-    return f"{exercise} {digest([mark.answer, mark.variant, *ticks])[:12]}"
+    return f"{exercise} {basis(mark)}"

@@ -11,7 +11,7 @@ from msgspec import Struct
 from autograde.course import Course
 from autograde.model import windows
 from autograde.model.errors import CourseError
-from autograde.records import stored
+from autograde.records import forgotten, stored
 from dtlesson.ids import plain_id
 
 
@@ -55,6 +55,7 @@ def save(course: Course, students: list[Student]) -> None:
 def everyone(course: Course) -> dict[str, Student]:
     """The roster, and whoever else has handed something in, by ID."""
     students = {name: Student(name) for name in course.submitters()}
+    students |= {name: Student(name, dropped=True) for name in forgotten.load(course)}
     return dict(sorted((students | {student.id: student for student in load(course)}).items()))
 
 

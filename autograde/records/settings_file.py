@@ -1,9 +1,12 @@
-"""Taking settings out of the text of `course.toml`, while its comments and layout stay."""
+"""Changing the text of `course.toml`, while its comments and layout stay."""
 
 import codecs
+import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
+
+LAST_KEY = re.compile(r"""(?<=")[^"]+(?="\s*=)|(?<=')[^']+(?='\s*=)|[\w-]+(?=\s*=)""")
 
 
 def without(text: bytes, unwanted: Collection[str]) -> bytes:
@@ -20,6 +23,20 @@ def without(text: bytes, unwanted: Collection[str]) -> bytes:
         if stays_anyway or (table or name) not in unwanted:
             kept.append(statement)
     return b"".join(kept)
+
+
+def renaming(text: str, renamed: Callable[[str], str]) -> str:
+    """With another ID in place of each that has an extension."""
+    parts = []
+    table = ""
+    for statement, parsed in _statements(text.encode()):
+        name = next(iter(parsed), "")
+        table = name if statement.lstrip().startswith(b"[") else table
+        part = statement.decode()
+        if "extensions" in (table, name):
+            part = LAST_KEY.sub(lambda key: renamed(key[0]), part)
+        parts.append(part)
+    return "".join(parts)
 
 
 def _statements(text: bytes) -> Iterator[tuple[bytes, dict[str, Any]]]:

@@ -2,9 +2,10 @@
 
 import fnmatch
 import hashlib
+import io
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC
@@ -52,12 +53,17 @@ def stamp_of(files: dict[str, Path]) -> str:
     return hashlib.sha256(ascii(stamps).encode()).hexdigest()
 
 
-def digest_of(files: dict[str, Path]) -> str:
+def digest_of(files: Mapping[str, Path | bytes]) -> str:
+    """Each file is given by its path or by its contents."""
     whole = hashlib.sha256()
-    for name, path in files.items():
-        with suppress(OSError), path.open("rb") as file:  # the grader reports such a file
+    for name, source in files.items():
+        with suppress(OSError), _opened(source) as file:  # the grader reports such a file
             whole.update(ascii(name).encode() + hashlib.file_digest(file, "sha256").digest())
     return whole.hexdigest()
+
+
+def _opened(source: Path | bytes) -> io.BufferedIOBase:
+    return source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
 
 
 @dataclass(frozen=True)
