@@ -41,7 +41,7 @@ class Owner:
 def owner_of(path: PurePosixPath) -> Owner | None:
     for place in range(len(path.parts)):
         match path.parts[place:]:
-            case (step, student, level, *_) if step in BY_STUDENT:
+            case (step, student, level, *_) if step in BY_STUDENT and not student.endswith(".zip"):
                 return Owner(student, level, step, place + 1)
             case ("collected", level, "earlier", student, _, *_):
                 return Owner(student, level, "earlier", place + 3)
@@ -105,7 +105,7 @@ class Cleaner:
             holds_answers = level and any(ref in text for ref in subject.refs)
             is_ours = REPORT in text or level and subject.traces.may_be_in(text)
             return None if holds_answers or is_ours else subject.traces.scrubbed(text)
-        if kind in (".csv", ".tsv"):
+        if kind in (".csv", ".tsv") or kind == ".txt" and tables.has_headings(text):
             return tables.cleaned_text(subject, text, level)
         if path.name == "course.toml":
             return subject.traces.scrubbed(settings_file.renaming(text, subject.traces.renamed))

@@ -92,6 +92,11 @@ def _marking_pages(subject: Subject, handout: dict, path: PurePosixPath) -> dict
     }
 
 
+def _rows_read(subject: Subject, rows: dict, path: PurePosixPath) -> dict:
+    """Format 1 noted them in a file, each under its sheet and its ref."""
+    return {place: cells for place, cells in rows.items() if not subject.is_ref(place.split()[-1])}
+
+
 def _assigned(subject: Subject, students: dict, path: PurePosixPath) -> dict:
     return {sender: student for sender, student in students.items() if student != subject.id}
 
@@ -159,6 +164,7 @@ CLEANERS: dict[str, Cleaner] = {
     "times.json": _times,
     "returned/*.json": _returned,
     "marking/*/pages.json": _marking_pages,
+    "marking/*/.read.json": _rows_read,
     "collected/assigned.json": _assigned,
     "collected/*/download.json": _download,
 }

@@ -1,5 +1,6 @@
 """The student who is to be erased: their IDs, and which work is theirs alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -10,7 +11,16 @@ from autograde.intake.file_names import prefix_of
 from autograde.marking.by_hand import refs
 from autograde.model.errors import CourseError
 from autograde.model.lms import Lms
-from autograde.records import assignment, downloads, forgotten, groups, id_decisions, piles, roster
+from autograde.records import (
+    assignment,
+    downloads,
+    forgotten,
+    gradebook,
+    groups,
+    id_decisions,
+    piles,
+    roster,
+)
 from autograde.records.database import connect
 from autograde.records.roster import Student
 from dtlesson.ids import plain_id
@@ -83,15 +93,20 @@ class Subject:
     @cached_property
     def refs(self) -> set[str]:
         """What stands for their deleted answers in sheets, marking pages and the gradebook."""
-        found = set()
-        for level in assignment.in_gradebook(self.course):
-            gone = [s for s in [self.id, *self.last_of.get(level, [])] if self.is_gone(s, level)]
-            found |= {refs.whose(s, e) for s in gone for e in assignment.items(self.course, level)}
-            dealt = piles.load(self.course, level).students
-            theirs = {token: about for s in gone for token, (_, about) in dealt.get(s, {}).items()}
-            others = {token for s in dealt if s not in gone for token in dealt[s]}
-            found |= {*theirs.values(), *(theirs.keys() - others)}
-        return found
+        levels = assignment.in_gradebook(self.course)
+        return {ref for level in levels for ref in self._refs_on(level)}
+
+    def _refs_on(self, level: str) -> Iterator[str]:
+        gone = [s for s in [self.id, *self.last_of.get(level, [])] if self.is_gone(s, level)]
+        exercises = assignment.items(self.course, level)
+        dealt = piles.load(self.course, level).students
+        others = {token for student in dealt if student not in gone for token in dealt[student]}
+        for student in gone:
+            yield from (refs.whose(student, name) for name in [level, *exercises])
+            if stored := gradebook.stored_of(self.course, level, student):
+                yield from map(stored.about, stored.result.marks)
+            yield from (about for _, about in dealt.get(student, {}).values())
+            yield from dealt.get(student, {}).keys() - others
 
     def is_ref(self, text: str) -> bool:
         return not self.refs.isdisjoint(text.lower().split("/"))

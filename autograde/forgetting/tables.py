@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -12,6 +13,12 @@ from autograde.intake.tables import key_of
 
 ID_HEADINGS = {*KEYS, "student"}
 Row = list[str]
+
+
+def has_headings(text: str) -> bool:
+    """Excel saves a table as .txt too."""
+    cells = re.split("[,;\t]", text.partition("\n")[0])
+    return not ID_HEADINGS.isdisjoint(map(key_of, cells))
 
 
 def cleaned_text(subject: Subject, text: str, level: str) -> str:

@@ -108,5 +108,5 @@ def _collected(collects: list[list[Receipt]], marked: Receipt) -> HandIns:
 
 
 def _name(receipt: Receipt) -> str:
-    """With Canvas's number, since the same file that is uploaded again is a new hand-in."""
-    return f"{receipt.digest}/{receipt.serial}"
+    """Canvas's number if there is one: the same file, uploaded again, is a new hand-in."""
+    return str(receipt.serial or receipt.digest)

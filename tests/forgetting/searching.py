@@ -13,7 +13,7 @@ def texts_in(name, data):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             for member in archive.namelist():
                 yield from texts_in(f"{name}/{member}", archive.read(member))
-    elif data.startswith(b"%PDF"):
+    elif data.startswith(b"%PDF") and b"%%EOF" in data:
         yield name, " ".join(p.get_textpage().get_text_range() for p in pypdfium2.PdfDocument(data))
     else:
         yield name, re.sub(r"[A-Za-z0-9+/]{200,}", "", data.decode(errors="replace"))

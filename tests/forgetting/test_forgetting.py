@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from any_order.small_course import LEVEL, Key, Shelf
 from click.testing import CliRunner
+from exam_papers import sheet_of, type_in
 from forgetting.searching import found_in
 from nbgrader.api import Gradebook
 from pairs import NUMBER, WRITTEN, Desk
@@ -27,7 +28,7 @@ ROSTER = """Student,ID,SIS Login ID,Email,Section
 "Roe, Cy",70015,croe,cr@x.edu,Thu
 """
 TRACES = ["quillon", "zoë", r"zo\\u00eb", r"(?<![\d.a-f])70011(?![\da-f])", "zq@x"]
-HER_OWN = ["marmalade", "first go at it", "see me about this"]
+HER_OWN = ["marmalade", "first go at it", "see me about this", "271828"]
 SETTINGS = """timezone = "Europe/London"
 [late]
 percent_a_day = 25
@@ -113,7 +114,10 @@ def term(shelf, dtcourse, tmp_path_factory):
     desk.run("key", "--student", "zquillon", "--out", root / "zquillon.html")
     dtcourse(desk.course, "exam", "final", f"1/{NUMBER}", "--personal")
     dtcourse(desk.course, "sheets", "final")
-    dtcourse(desk.course, "review", "final")
+    typed = {f"{NUMBER}.answer": "271828"}
+    type_in(sheet_of(desk.course, "final"), {"70011": typed, "70012": {f"{NUMBER}.answer": "1"}})
+    for command in ("marks", "review", "feedback"):
+        dtcourse(desk.course, command, "final")
     (root / "list.txt").write_bytes(ROSTER.encode("utf-16"))
     shutil.move(shutil.make_archive(root.parent / "backup", "zip", root), root)
     return desk
@@ -133,7 +137,7 @@ def test_no_trace_is_left_and_nobody_else_moves(desk, dtcourse):
     said = dtcourse(desk.course, "forget", "zquillon", "--yes").output
     assert "submitted/70011/1-short" in said and "downloads/download.zip" in said
     assert "cannot search" not in said
-    assert found_in(root, *TRACES, *HER_OWN) == []
+    assert not found_in(root, *TRACES, *HER_OWN)
     assert_marks_stay(desk, before)
     assert len(zipfile.ZipFile(root / "downloads" / "download.zip").namelist()) == 4
     assert len((root / "grades.csv").read_text().splitlines()) == 5
@@ -146,6 +150,7 @@ def test_no_trace_is_left_and_nobody_else_moves(desk, dtcourse):
     for command in ("grade", "feedback", "report", "review", "sheets"):
         desk.run(command)
     dtcourse(desk.course, "exam", "final")
+    assert "left out" not in dtcourse(desk.course, "marks", "final").output
     assert others(desk) == before
     assert found_in(root, *TRACES, *HER_OWN) == []
     assert "No one student" in dtcourse(desk.course, "forget", "zquillon", fails=True).output
