@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from autograde import disk
-from autograde.cli import console
+from autograde.cli import console, overview
 from autograde.cli.display import printable, say
 from autograde.course import Course
 from autograde.model import windows
@@ -74,6 +74,9 @@ class Commands(click.Group):
             args = list(console.as_a_shell_would(sys.argv[1:]))
         return super().main(args, *more, **options)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        overview.write_commands(self.commands, formatter)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if "--course" in args[1:-1]:  # people put it after the command as well
             at = args.index("--course")
@@ -120,8 +123,7 @@ def _explained(error: OSError) -> str:
 def main(ctx: click.Context, course: Path) -> None:
     """Teach and grade decision trees.
 
-    New here? Try `dtcourse demo`. To begin: init, then release. Each week: collect, grade,
-    feedback, export.
+    New here? Try `dtcourse demo`. For a command's options, add --help after it.
     """
     # jsonschema would spend a second on this optional grammar of IRIs, which no notebook has.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -16,8 +16,8 @@ class AskedOnce:
     """A back end for one command. To find its obstacle, it may have to start a program."""
 
     def __init__(self, backend: Backend) -> None:
-        self.name = backend.name
-        self.confines = backend.confines
+        self.name: str = backend.name
+        self.confines: bool = backend.confines
         self.obstacle = cache(backend.obstacle)
         self.open = backend.open
 

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from notebook_edits import rewrite
 
 from autograde.course import Course
+from autograde.publish.exams import making
 from autograde.publish.notebook import variant_for
 from autograde.publish.release import release
 from autograde.publish.start import create
 from autograde.simulation import Simulator
 
 LEVEL = "1-short"
+EXAM = "mid"
 STUDENTS = {"ann": 11, "bo": 12, "cy": 13}  # by login: the Canvas ID, which is the course's
 EXERCISES = ["number-product", "written-why"]
 LESSON = (
@@ -31,7 +33,7 @@ def double(x):
 
 code = Function("code-double", points=2, prompt="Double it.", solution=double, answer=lambda x: 2 * x,
                 examples={{"one": (1,)}}, ordinary=[lambda random: random.randint(3, 99)] * 3)
-why = Written("written-why", points={points}, prompt="Why?", rubric=[(1, "Why.")], model="Because.")
+why = Written("written-why", points={points}, prompt="Why?", rubric=list(zip({weights}, ["Why.", "How."])), model="Because.")
 """
 # A student's drafts: the ID typed, how far the number is off, and the written answer.
 DRAFTS = {
@@ -48,6 +50,7 @@ DRAFTS = {
 class Key:
     offset: int = 0  # with 1, it is the slip that is right
     points: int = 2  # of the written answer
+    weights: tuple = (1, 1)  # of its rubric's lines
 
     def points_of(self, exercise):
         return self.points if exercise == "written-why" else 2
@@ -60,12 +63,13 @@ class Key:
 class Shelf:
     """Released courses and students' notebooks, each made once."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, with_exam=False):
+        self.with_exam = with_exam
         self.folder = folder
         self.simulator = Simulator(self._released(Key()), LEVEL)
 
     def _released(self, key):
-        course = Course(self.folder / f"key-{key.offset}-{key.points}")
+        course = Course(self.folder / f"key-{key.offset}-{key.points}-{key.weights[0]}")
         if course.root.exists():
             return course
         if key == Key():
@@ -79,6 +83,8 @@ class Shelf:
             shutil.copytree(self._released(Key()).root, course.root)
         key.write(course)
         release(course, LEVEL)
+        if self.with_exam and key == Key():
+            making.make(course, EXAM, [f"{LEVEL}/number-product"], 1, forget_marks=False)
         return course
 
     def course(self, key, root):
@@ -99,9 +105,9 @@ class Shelf:
         return json.dumps(notebook)
 
 
-def roster_file(path, students, with_email):
+def roster_file(path, students, with_email, sections):
     rows = [
-        f"{name.title()},{STUDENTS[name]},{name},A,{f'{name}@x.edu' if name in with_email else ''}\n"
+        f"{name.title()},{STUDENTS[name]},{name},{sections[name]},{f'{name}@x.edu' if name in with_email else ''}\n"
         for name in students
     ]
     path.write_text("Student,ID,SIS Login ID,Section,Email\n" + "".join(rows))

@@ -97,7 +97,7 @@ def term(shelf, dtcourse, tmp_path_factory):
     desk.run("review")
     page = page_of(desk.course, level=LEVEL)
     rows = [
-        row(page, "Marmalade", [1], "See me about this."),
+        row(page, "Marmalade", [1, 2], "See me about this."),
         row(page, "told me", [1], "Quillon did?"),
     ]
     save(page.with_suffix(".csv"), rows)

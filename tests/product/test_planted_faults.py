@@ -55,7 +55,7 @@ FAULTS = {
     "ties-refused": Fault("if $a($b) > $s.$t: return $c.$d", "if $a($b) > -1: return $c.$d", RULES),
     "any-near-miss-pays": Fault("return $a == round($a, 2) and ", "return ", RULES),
     "invented-chains-pay": Fault("if $a.$v.$b or $a.$c: $d.$e($f)", "if True: $d.$e($f)", RULES),
-    "mistakes-too-close": Fault('2 * $a["tolerance"]', '$a["tolerance"]', RULES),
+    "mistakes-too-close": Fault('2 * $a["tolerance"]):', '$a["tolerance"]):', RULES),
     "short-trees-pay": Fault("= max($a($b), $a($c))", "= min($a($b), $a($c))", RULES),
     "loose-functions": Fault("$a = 1e-4", "$a = 1e-3", RULES),
     "classmates-numbers": Fault(
