@@ -11,10 +11,10 @@ from autograde.course import Course
 
 if TYPE_CHECKING:
     from autograde.marking.whole_class import Run
+    from autograde.model.marks import Result
     from autograde.sandbox.interface import Backend
 
 POSITIVE = click.FloatRange(0, 1e6, min_open=True)
-MOVES = ["Student", "Was", "Now", "Why"]
 
 
 @main.command()
@@ -37,25 +37,27 @@ def grade(
 def _try_grading(
     course: Course, level: str, timeout: float | None, backends: list["Backend"]
 ) -> None:
+    from autograde.marking.changes import COLUMNS
     from autograde.publish.dry_run import try_grading
 
     _require_sandbox(course, level, backends)
     with course.lock(), progress_bar(f"Grading a copy of {level}") as progress:
         preview = try_grading(course, level, backends, timeout, progress)
-    show_table("Scores that would move", MOVES, preview.moved)
+    show_table("Scores that would move", COLUMNS, preview.moved)
     say(*preview.lines, "Nothing was changed.")
 
 
 def grade_level(
     course: Course, level: str, timeout: float | None, backends: list["Backend"]
 ) -> None:
-    from autograde.marking import whole_class
+    from autograde.marking import changes, whole_class
 
     _require_sandbox(course, level, backends)  # before the release changes anything
     with course.lock(), progress_bar(f"Grading {level}") as progress:
+        before = changes.before_grading(course, level)
         refresh(course, level)
         run = whole_class.grade(course, level, backends, timeout, progress)
-    _show_run(course, level, run)
+    _show_run(course, level, run, before)
 
 
 def _require_sandbox(course: Course, level: str, backends: list["Backend"]) -> None:
@@ -65,14 +67,15 @@ def _require_sandbox(course: Course, level: str, backends: list["Backend"]) -> N
         opening.require(backends)
 
 
-def _show_run(course: Course, level: str, run: "Run") -> None:
-    say(*run.notes, f"{level}: marked {run.marked}, unchanged {run.unchanged}.")
-    show_table("Automatic scores that moved", MOVES, sorted(run.moved))
-    if run.moved:
-        from autograde.marking.remedying import after_moves
+def _show_run(course: Course, level: str, run: "Run", before: list["Result"]) -> None:
+    from autograde.marking import changes, remedying
+    from autograde.records import gradebook
 
-        say("Where a mark was given by hand, it stands in place of these.")
-        for line in after_moves(course, level):
+    say(*run.notes, f"{level}: marked {run.marked}, unchanged {run.unchanged}.")
+    if before and run.causes:
+        after = gradebook.results(course, level)
+        show_table("Scores that moved", changes.COLUMNS, changes.rows(before, after, run.causes))
+        for line in remedying.after_moves(course, level, after):
             say(line)
 
 
@@ -102,16 +105,17 @@ def _id_command(name: str, accepted: bool, summary: str) -> None:
         everyone: bool,
         backends: list["Backend"],
     ) -> None:
-        from autograde.marking import whole_class
+        from autograde.marking import changes, whole_class
         from autograde.sandbox import opening
 
         opening.require(backends)
         with course.lock(), progress_bar(f"Grading {level}") as progress:
+            before = changes.before_grading(course, level)
             refresh(course, level)
             run = whole_class.decide_ids(
                 course, level, students, everyone, accepted, backends, progress
             )
-        _show_run(course, level, run)
+        _show_run(course, level, run, before)
 
 
 _id_command("accept", True, "Mark students against the numbers of the ID that they typed.")

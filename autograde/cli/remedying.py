@@ -26,15 +26,16 @@ def credit(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -
 
 @main.command()
 @level_argument
+@click.argument("exercises", nargs=-1, metavar="[EXERCISE]...")
 @click.option("--undo", is_flag=True, help="Let the marks follow the key again.")
 @click.pass_obj
-def keep(course: Course, level: str, undo: bool) -> None:
+def keep(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -> None:
     """Let no mended key lower a mark that was returned.
 
-    A mark is returned once `feedback` or `export` has written it. Run this before or after you
-    mend the key.
+    A mark is returned once it is on a feedback page, or in an export that went into a file or is
+    for an LMS. Run this before or after you mend the key. Without an EXERCISE, it covers them all.
     """
     from autograde.marking import remedying
 
     with course.lock():
-        say(*remedying.keep(course, level, undo))
+        say(*remedying.keep(course, level, exercises, undo))

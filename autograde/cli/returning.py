@@ -63,6 +63,7 @@ def export(
     out: Path | None,
 ) -> None:
     """Write a level's grades, or with `total` the course's."""
+    from autograde.model.lms import Lms
     from autograde.records import columns, grades, returned
     from autograde.reports import exports
 
@@ -73,8 +74,9 @@ def export(
         write_whole(out, made.text)
     else:
         click.echo(made.text.encode(errors="replace"), nl=False)
-    for name, results in made.results.items():
-        returned.note(course, name, results)
+    if out or form in list(Lms):  # anything else is only looked at
+        for name, results in made.results.items():
+            returned.note(course, name, (result for result in results if not result.pending))
     if column:
         columns.choose(course, level, column)
     for note in made.notes:

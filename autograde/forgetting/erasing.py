@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -12,8 +12,12 @@ from autograde.course import Course
 from autograde.forgetting import database, digests
 from autograde.forgetting.files import BY_STUDENT, LESSONS, MOST_BYTES, Cleaner, owner_of
 from autograde.forgetting.subject import Subject, find
+from autograde.marking.by_hand import typed
+from autograde.marking.by_hand.typed import Typed
+from autograde.model.errors import CourseError
 from autograde.records import assignment, bank, forgotten, moves, stored
 from autograde.records.database import transaction
+from autograde.records.entry import Ledger
 from autograde.records.submissions import OUR_STAMP
 from dtlesson.ids import pick
 
@@ -31,9 +35,9 @@ class Plan:
     levels: set[str] = field(default_factory=set)  # on which work that stays may need their numbers
 
 
-def plan(course: Course, typed: str) -> Plan:
+def plan(course: Course, who: str) -> Plan:
     """Nothing is changed yet."""
-    subject = find(course, typed)
+    subject = find(course, who)
     made = Plan(subject, levels=set(subject.partners))
     cleaner = Cleaner(subject, made.unsearched)
     files = dict(_files(course))
@@ -54,6 +58,7 @@ def carry_out(made: Plan) -> None:
     subject = made.subject
     course = subject.course
     disk.require_closed([*made.deleted, *made.changed])
+    unread = {(row.sheet, row.number) for _, row in _unread_rows(course, made.changed)}
     with moves.together(course) as planned:
         for path, data in made.changed.items():
             if path in made.moved:
@@ -66,6 +71,7 @@ def carry_out(made: Plan) -> None:
         if assignment.has_tables(course):
             _erase_from_gradebook(subject)
     _remove_empty_folders(subject)
+    _note_as_read(course, made.changed, unread)
 
 
 def _files(course: Course) -> Iterator[tuple[Path, PurePosixPath]]:
@@ -133,6 +139,21 @@ def _erase_from_gradebook(subject: Subject) -> None:
         database.erase(subject, db)
     with closing(sqlite3.connect(subject.course.gradebook, timeout=120)) as db:
         db.execute("VACUUM")  # or deleted rows linger in its free pages
+
+
+def _unread_rows(course: Course, changed: Collection[Path]) -> Iterator[tuple[str, Typed]]:
+    """Of the markers' files that change, each with its level."""
+    for level in (name for name in assignment.in_gradebook(course) if not course.has_exam(name)):
+        for path in (path for path in typed.files_of(course, level) if path in changed):
+            with suppress(CourseError):  # then `marks` cannot read it either
+                yield from ((level, row) for row in typed.unread(course, level, [path]))
+
+
+def _note_as_read(course: Course, changed: Collection[Path], unread: set[tuple[str, int]]) -> None:
+    """A row whose comment has lost a name is no new word from its marker."""
+    for level, row in list(_unread_rows(course, changed)):
+        if (row.sheet, row.number) not in unread:
+            Ledger(course, level).give([], [row.note])
 
 
 def _remove_empty_folders(subject: Subject) -> None:

@@ -113,11 +113,12 @@ class Subject:
 
 
 def find(course: Course, typed: str) -> Subject:
-    everyone = _in_gradebook(course) | roster.everyone(course)
+    withdrawn = _in_gradebook(course)
+    everyone = withdrawn | roster.everyone(course)
     erased = forgotten.load(course)
-    student = roster.find_in(roster.by_any_id(everyone.values()), typed)
-    if student is None or student.id in erased:
-        raise CourseError(f"No one student has the ID {typed!r}. `dtcourse roster` lists them.")
+    student = everyone[typed] if typed in withdrawn else roster.find(course, typed)
+    if student.id in erased:
+        raise CourseError(f"{student.id} is only the stand-in for a student who was erased.")
     others = [other for other in everyone.values() if other.id != student.id]
     stand_ins = _stand_ins(course, student, others)
     traces = Traces(student, stand_ins, others, _course_text(course))

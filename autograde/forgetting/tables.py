@@ -32,8 +32,8 @@ def cleaned_text(subject: Subject, text: str, level: str) -> str:
     for (old, end), new in zip(rows, _cleaned(subject, (r for r, _ in rows), level), strict=True):
         if new == old:
             out.writelines(lines[start:end])
-        elif new is not None:
-            csv.writer(out, delimiter=separator).writerow(new)
+        elif new is not None or level:  # a sheet's other rows keep their numbers
+            csv.writer(out, delimiter=separator).writerow(new or [""] * len(old))
         start = end
     return out.getvalue()
 

@@ -7,7 +7,6 @@ from autograde.course import Course
 from autograde.forgetting.erasing import Plan
 from autograde.forgetting.files import owner_of
 
-MOST_LISTED = 40
 AFTER = [
     "Erased. Run `report`, `review` or `exam` to write a deleted page or paper again.",
     "Your backups, your LMS and files that you sent to markers still have this student.",
@@ -52,6 +51,4 @@ def _folder_or_file(name: PurePosixPath) -> str:
 def _listed(heading: str, names: list[str]) -> Iterator[str]:
     if names:
         yield heading
-    yield from (f"    {name}" for name in names[:MOST_LISTED])
-    if len(names) > MOST_LISTED:
-        yield f"    and {len(names) - MOST_LISTED} more"
+    yield from (f"    {name}" for name in names)

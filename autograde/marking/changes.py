@@ -1,10 +1,40 @@
-"""How two results of one student differ, in words."""
+"""Whose marks have moved, and why. These are the marks that students get, by hand or not."""
 
+from collections.abc import Mapping
+
+from autograde.course import Course
+from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
+from autograde.model.names import Status
+from autograde.records import gradebook
+
+COLUMNS = ["Student", "Was", "Now", "Why"]
 
 
-def between(old: Result, new: Result) -> str:
-    """Empty if no exercise's mark differs."""
+def before_grading(course: Course, level: str) -> list[Result]:
+    """Nothing, if the level is in such a state that `grade` must first mend it."""
+    try:
+        return gradebook.as_last_graded(course, level) if gradebook.stored(course, level) else []
+    except CourseError:
+        return []
+
+
+def rows(before: list[Result], after: list[Result], causes: Mapping[str, str]) -> list[list[str]]:
+    """`causes` is by whose folder holds the work. Work that is new has no mark to move."""
+    earlier = {result.student: result for result in before if result.status != Status.MISSING}
+    pairs = [(earlier[new.student], new) for new in after if new.student in earlier]
+    return [_row(old, new, causes.get(new.holder)) for old, new in pairs if _between(old, new)]
+
+
+def _row(old: Result, new: Result, cause: str | None) -> list[str]:
+    why = ": ".join(filter(None, [cause, _between(old, new)]))
+    if new.status != Status.GRADED:
+        why = f"The work is now {new.status}"
+    now = "pending" if new.pending and not old.pending else _points(new.score)
+    return [new.student, _points(old.score), now, why]
+
+
+def _between(old: Result, new: Result) -> str:
     changes = []
     for name in new.marks | old.marks:
         was = _shown(old.marks.get(name))
@@ -14,11 +44,11 @@ def between(old: Result, new: Result) -> str:
     return "; ".join(changes)
 
 
-def points(score: float | None) -> str:
-    return "none" if score is None else f"{score:g}"
-
-
 def _shown(mark: Mark | None) -> str:
     if mark and mark.pending:
         return "pending"
-    return points(mark.score if mark else None)
+    return _points(mark.score if mark else None)
+
+
+def _points(score: float | None) -> str:
+    return "none" if score is None else f"{score:g}"

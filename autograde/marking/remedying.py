@@ -5,45 +5,55 @@ from msgspec.structs import replace
 from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
-from autograde.model.marks import Remedy
+from autograde.model.marks import Remedy, Result
 from autograde.model.names import Status
 from autograde.records import assignment, gradebook, remedies, returned
 from autograde.records.remedies import Remedies
 
 
 def credit(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -> list[str]:
-    """Without exercises, it only says which are credited."""
+    """Without exercises, it only says which are credited, or takes them all back."""
     before = remedies.load(course, level)
-    known = [*assignment.maxima(course, level)]
-    for name in exercises:
-        if name not in known and not (undo and name in before.credited):
-            raise CourseError(f"{level} has no exercise {name!r}, only: {', '.join(known)}.")
-    if undo:
-        credited = {*before.credited} - {*(exercises or before.credited)}
-    else:
-        credited = {*before.credited, *exercises}
-    moves = _decide(course, level, replace(before, credited=sorted(credited)))
+    named = _checked(course, level, exercises, before.credited if undo else [])
+    credited = _less(before.credited, named) if undo else sorted({*before.credited, *named})
+    moves = _decide(course, level, replace(before, credited=credited))
     if not credited:
-        return [f"No exercise of {level} has marks for everyone.", *moves]
-    return [f"Everyone who handed in has full marks for {', '.join(sorted(credited))}.", *moves]
+        return [f"In {level}, each student has the marks that their answers earn.", *moves]
+    return [f"Everyone who handed in has full marks for {', '.join(credited)}.", *moves]
 
 
-def keep(course: Course, level: str, undo: bool) -> list[str]:
-    assignment.maxima(course, level)  # which refuses a level that is not released
+def keep(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -> list[str]:
+    """Without exercises, it is about all of the level's."""
+    before = remedies.load(course, level)
+    named = _checked(course, level, exercises, before.kept if undo else [])
     if not undo and not returned.load(course, level):
         raise CourseError(
-            f"Neither `feedback` nor `export` has given out a mark of {level}, so there is none "
-            "to keep. To keep today's marks, run one of them before you mend the key."
+            f"No mark of {level} has been returned, so there is none to keep. To keep today's "
+            f"marks, run `{command('feedback', level)}` before you mend the key."
         )
-    moves = _decide(course, level, replace(remedies.load(course, level), keeps_returned=not undo))
-    if undo:
+    every = sorted(assignment.maxima(course, level))
+    kept = _less(before.kept, named) if undo else sorted({*before.kept, *(named or every)})
+    moves = _decide(course, level, replace(before, kept=kept))
+    if not kept:
         return [f"The marks of {level} follow the key again, even where that is lower.", *moves]
-    return [f"No answer in {level} gets less than was returned for it.", *moves]
+    where = f"in {level}" if kept == every else f"to {', '.join(kept)}"
+    return [f"No answer {where} gets less than was returned for it.", *moves]
 
 
-def after_moves(course: Course, level: str) -> list[str]:
-    """What the table of automatic scores does not show."""
-    results = gradebook.results(course, level)
+def _checked(course: Course, level: str, names: tuple[str, ...], gone: list[str]) -> set[str]:
+    """A decision can be taken back even if its exercise is `gone` from the level."""
+    known = assignment.maxima(course, level)
+    for name in sorted({*names} - {*known, *gone}):
+        raise CourseError(f"{level} has no exercise {name!r}, only: {', '.join(known)}.")
+    return set(names)
+
+
+def _less(exercises: list[str], named: set[str]) -> list[str]:
+    return sorted({*exercises} - named) if named else []
+
+
+def after_moves(course: Course, level: str, results: list[Result]) -> list[str]:
+    """What a table of the scores that moved does not show."""
     lines = []
     if students := remedies.lowered(course, level, results):
         lines.append(

@@ -15,7 +15,6 @@ from msgspec.structs import replace
 from autograde import __version__, disk
 from autograde.course import Course
 from autograde.marking import identity
-from autograde.marking.changes import points
 from autograde.marking.identity import Directory
 from autograde.marking.limits import limits_for, setup_for
 from autograde.model.advice import command
@@ -59,7 +58,6 @@ class Run:
     notes: list[str] = field(default_factory=list)
     unchanged: int = 0
     marked: int = 0
-    moved: list[list[str]] = field(default_factory=list)  # student, was, now, why
     causes: dict[str, str] = field(default_factory=dict)  # by student: why they were marked again
 
 
@@ -145,7 +143,6 @@ class ClassMarker:
         run.notes += _vanished(self.course, self.level, handed_in)
         for marked in self._enter_all(due, progress):
             if stored := before.get(marked.result.student):
-                run.moved += _move(stored, marked)
                 run.causes[marked.result.student] = _cause_of_move(stored, marked)
             run.marked += 1
             progress(run.marked, len(due))
@@ -259,18 +256,6 @@ def _vanished(course: Course, level: str, handed_in: Collection[str]) -> list[st
         f"The collected work of {', '.join(gone)} is no longer under submitted/, so it counts as "
         "missing. If you did not mean that, collect it again."
     ]
-
-
-def _move(stored: Stored, marked: Marked) -> list[list[str]]:
-    """The student's line in the table of moves, if any exercise's automatic score changed."""
-    old = stored.result
-    new = marked.result
-    was = {name: points(mark.score) for name, mark in old.marks.items()}
-    now = {name: points(mark.score) for name, mark in new.marks.items()}
-    changed = [name for name in now | was if was.get(name, "none") != now.get(name, "none")]
-    changes = "; ".join(f"{n} {was.get(n, 'none')} → {now.get(n, 'none')}" for n in changed)
-    why = f"{_cause_of_move(stored, marked)}: {changes}"
-    return [[new.student, points(old.score), points(new.score), why]] if changes else []
 
 
 def _cause_of_move(stored: Stored, marked: Marked) -> str:

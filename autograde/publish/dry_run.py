@@ -24,19 +24,19 @@ class Preview:
 def try_grading(
     course: Course, level: str, backends: list[Backend], timeout: float | None, progress: Progress
 ) -> Preview:
-    """The scores are the students' own: marks by hand and remedies count in them."""
-    before = {result.student: result for result in gradebook.as_last_graded(course, level)}
+    before = gradebook.as_last_graded(course, level)
     with scratch_copy(course) as scratch:
         try:
             _bring_in_step(scratch, level)
             run = whole_class.grade(scratch, level, backends, timeout, progress)
         except CourseError as error:
             raise CourseError(scratch.as_original(error)) from None
-        pairs = [(before[new.student], new) for new in gradebook.results(scratch, level)]
-        remarks = remedying.after_moves(scratch, level)
-    moved = [row for old, new in pairs if (row := _row(old, new, run.causes))]
+        after = gradebook.results(scratch, level)
+        remarks = remedying.after_moves(scratch, level, after)
+    moved = changes.rows(before, after, run.causes)
     lines = [*run.notes, f"{level}: scores that would move: {len(moved)}."]
-    if first := [new for old, new in pairs if _is_first(old, new)]:
+    waited = {result.student for result in before if result.status == Status.MISSING}
+    if first := [r for r in after if r.student in waited and r.status != Status.MISSING]:
         lines.append(_first_marks(first))
     return Preview(moved, [*lines, *remarks])
 
@@ -47,20 +47,7 @@ def _bring_in_step(scratch: Scratch, level: str) -> None:
         release_if_edited(scratch, level)
 
 
-def _is_first(old: Result, new: Result) -> bool:
-    return old.status == Status.MISSING and new.status != Status.MISSING
-
-
-def _row(old: Result, new: Result, causes: dict[str, str]) -> list[str]:
-    if _is_first(old, new) or not (changed := changes.between(old, new)):
-        return []
-    why = f"{causes[new.holder]}: {changed}" if new.holder in causes else changed
-    if new.status != Status.GRADED:
-        why = f"The work is now {new.status}"
-    return [new.student, changes.points(old.score), changes.points(new.score), why]
-
-
 def _first_marks(results: list[Result]) -> str:
     scores = [result.score for result in results if result.score is not None]
     mean = f", with a mean of {sum(scores) / len(scores):.1f}" if scores else ""
-    return f"Hand-ins that would be marked for the first time: {len(results)}{mean}."
+    return f"Students who would be marked for the first time: {len(results)}{mean}."

@@ -260,10 +260,10 @@ def _with_entry(mark: Mark, work: Work, name: str, rubrics: Rubrics, own: Entere
     rows = own.marks.get(item.cell_id, [])
     history = hand_marks.history(rows, item, manual_score, work.shown(name))
     if about := hand_marks.latest_about(history, work.subjects(name)):
-        given = history[about]
+        mark = _as_given(mark, history[about], name, rubrics)
         if isinstance(work, GradedWork) and manual_score is not None:
-            given = replace(given, opinions=[])  # the rubric too may have changed since
-        mark = _as_given(mark, given, name, rubrics)
+            # The rubric too may have changed since.
+            mark = replace(mark, score=history[about].score, awaits=None)
     elif history:
         latest = list(history.values())[-1].score
         mark = replace(mark.held(Cause.ANSWER_CHANGED, CHANGED), score=latest, by_hand=True)

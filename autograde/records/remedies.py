@@ -12,7 +12,7 @@ from autograde.records import returned, stored
 
 class Remedies(Struct, frozen=True, omit_defaults=True):
     credited: list[str] = []  # the exercises on which everyone has full marks
-    keeps_returned: bool = False
+    kept: list[str] = []  # those on which no mark falls below the one that was returned
 
 
 def path(course: Course) -> Path:
@@ -32,8 +32,8 @@ def applied(course: Course, level: str, results: list[Result]) -> list[Result]:
     remedies = load(course, level)
     if remedies == Remedies():
         return results
-    given_out = returned.load(course, level) if remedies.keeps_returned else {}
-    return [_remedied(r, remedies.credited, given_out.get(r.student, {})) for r in results]
+    given_out = returned.load(course, level) if remedies.kept else {}
+    return [_remedied(r, remedies, given_out.get(r.student, {})) for r in results]
 
 
 def lowered(course: Course, level: str, results: list[Result]) -> list[str]:
@@ -51,12 +51,12 @@ def _by_level(course: Course) -> dict[str, Remedies]:
     return stored.read(path(course), dict[str, Remedies], {})
 
 
-def _remedied(result: Result, credited: list[str], shares: returned.Shares) -> Result:
+def _remedied(result: Result, remedies: Remedies, shares: returned.Shares) -> Result:
     marks = dict(result.marks)
     for exercise, mark in result.marks.items():
-        if exercise in credited:
+        if exercise in remedies.credited:
             marks[exercise] = _credited(mark)
-        elif score := returned.higher_score(shares, exercise, mark):
+        elif exercise in remedies.kept and (score := returned.higher_score(shares, exercise, mark)):
             marks[exercise] = replace(mark, score=score, remedy=Remedy.KEPT)
     return replace(result, marks=marks)
 

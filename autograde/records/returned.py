@@ -1,4 +1,4 @@
-"""The best mark that `feedback` or `export` has given out for each answer."""
+"""The best mark that was given out for each answer, on a feedback page or in an export."""
 
 import os
 from collections.abc import Iterable

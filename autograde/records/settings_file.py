@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 LAST_KEY = re.compile(r"""(?<=")[^"]+(?="\s*=)|(?<=')[^']+(?='\s*=)|[\w-]+(?=\s*=)""")
+COMMENT = re.compile(r"[ \t]+#[^\r\n]*")
 
 
 def without(text: bytes, unwanted: Collection[str]) -> bytes:
@@ -26,7 +27,7 @@ def without(text: bytes, unwanted: Collection[str]) -> bytes:
 
 
 def renaming(text: str, renamed: Callable[[str], str]) -> str:
-    """With another ID in place of each that has an extension."""
+    """With another ID in place of each that has an extension. The reason beside it goes."""
     parts = []
     table = ""
     for statement, parsed in _statements(text.encode()):
@@ -34,7 +35,8 @@ def renaming(text: str, renamed: Callable[[str], str]) -> str:
         table = name if statement.lstrip().startswith(b"[") else table
         part = statement.decode()
         if "extensions" in (table, name):
-            part = LAST_KEY.sub(lambda key: renamed(key[0]), part)
+            new = LAST_KEY.sub(lambda key: renamed(key[0]), part)
+            part = part if new == part else COMMENT.sub("", new)
         parts.append(part)
     return "".join(parts)
 

@@ -165,7 +165,7 @@ def test_a_groups_answer_is_on_the_marking_page_of_each_members_section(desk):
     desk.run("review", "--section", "Thu")
     [page] = (desk.course.root / "marking" / LEVEL).glob("*.html")
     assert len(answers_on(page)) == 1
-    desk.run("marks", save(desk.folder / "saved.csv", [row(page, "noise", [1], "Well put.")]))
+    desk.run("marks", save(desk.folder / "saved.csv", [row(page, "noise", [1, 2], "Well put.")]))
     assert desk.marks(WRITTEN) == {"ann": 2, "bo": 2, "cy": "to-mark", "di": "to-mark"}
     desk.run("feedback")
     assert "Well put." in desk.page("bo")

@@ -28,7 +28,7 @@ ROSTER = """Student,ID,SIS Login ID,Email,Section
 "Roe, Cy",70015,croe,cr@x.edu,Thu
 """
 TRACES = ["quillon", "zoë", r"zo\\u00eb", r"(?<![\d.a-f])70011(?![\da-f])", "zq@x"]
-HER_OWN = ["marmalade", "first go at it", "see me about this", "271828"]
+HER_OWN = ["marmalade", "first go at it", "see me about this", "was ill", "271828"]
 SETTINGS = """timezone = "Europe/London"
 [late]
 percent_a_day = 25
@@ -69,7 +69,8 @@ def others(desk, *gone):
 def assert_marks_stay(desk, before):
     """At once, after reading every sheet again, and when all is marked from the start."""
     assert others(desk) == before
-    assert "left out" not in desk.run("marks")
+    said = desk.run("marks")
+    assert "left out" not in said and "Saved 0 marks" in said
     shutil.rmtree(desk.course.folder("autograded"))
     assert "moved" not in desk.run("grade")
     assert others(desk) == before
@@ -108,6 +109,9 @@ def term(shelf, dtcourse, tmp_path_factory):
     desk.run("excuse", "zquillon")
     for command in ("feedback", "report", "keep", "gradescope"):
         desk.run(command)
+    Key(weights=(1, 3)).write(desk.course)  # Jon keeps the 1 that was returned, and not 0.5
+    desk.run("grade")
+    desk.run("feedback")
     root = desk.course.root
     desk.run("export", "--out", root / "grades.csv")
     desk.run("export", "--format", "json", "--out", root / "grades.json")
@@ -133,6 +137,7 @@ def test_no_trace_is_left_and_nobody_else_moves(desk, dtcourse):
     root = desk.course.root
     before = others(desk, "70011")
     assert before["70013"]["exercises"][NUMBER]["score"] == 2, "on her numbers"
+    assert before["70012"]["exercises"][WRITTEN]["score"] == 1
     assert len(found_in(root, *TRACES)) > 50 and found_in(root, *HER_OWN)
     said = dtcourse(desk.course, "forget", "zquillon", "--yes").output
     assert "submitted/70011/1-short" in said and "downloads/download.zip" in said
@@ -153,7 +158,8 @@ def test_no_trace_is_left_and_nobody_else_moves(desk, dtcourse):
     assert "left out" not in dtcourse(desk.course, "marks", "final").output
     assert others(desk) == before
     assert found_in(root, *TRACES, *HER_OWN) == []
-    assert "No one student" in dtcourse(desk.course, "forget", "zquillon", fails=True).output
+    dtcourse(desk.course, "forget", "zquillon", "--yes", fails=True)
+    assert "stand-in" in dtcourse(desk.course, "forget", "forgotten1", "--yes", fails=True).output
 
 
 @pytest.mark.parametrize("typed", ["n\n", ""])

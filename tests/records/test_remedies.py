@@ -124,8 +124,11 @@ def test_a_mended_key_lowers_no_returned_mark(course, dtcourse, shelf, scores, k
     MENDED.write(course)
     said = dtcourse(course, "grade", LEVEL).output
     assert ("dtcourse keep" in said) != keep_first
+    assert ("ann " in said.partition("Who needs")[0]) != keep_first, "only if her mark moves"
     if not keep_first:
-        assert scores() == [0, 2, 0, 0], "and these lower marks are now returned too"
+        assert scores() == [0, 2, 0, 0]
+        dtcourse(course, "keep", LEVEL, "code-double")
+        assert scores() == [0, 2, 0, 0]
         dtcourse(course, "keep", LEVEL)
     assert scores() == [2, 2, 2, 0]
     dtcourse(course, "feedback", LEVEL)
@@ -136,7 +139,8 @@ def test_a_mended_key_lowers_no_returned_mark(course, dtcourse, shelf, scores, k
 
 
 def test_a_kept_mark_gives_way_to_a_person_and_to_another_answer(course, dtcourse, shelf, scores):
-    dtcourse(course, "export", "total")
+    dtcourse(course, "credit", LEVEL, "written-why")
+    dtcourse(course, "export", "total", "--out", course.root / "total.csv")
     dtcourse(course, "keep", LEVEL)
     dtcourse(course, "override", LEVEL, "cy", "number-product", 0.5)
     hand_in(shelf, course, "ann", "slip")
@@ -145,6 +149,9 @@ def test_a_kept_mark_gives_way_to_a_person_and_to_another_answer(course, dtcours
 
 def test_keep_says_when_nothing_was_returned(course, dtcourse):
     assert "none to keep" in dtcourse(course, "keep", LEVEL, fails=True).output
-    assert not (course.root / "remedies.json").exists()
-    dtcourse(course, "export", LEVEL)
+    dtcourse(course, "export", LEVEL, "--out", course.root / "all-pending.csv")
+    dtcourse(course, "credit", LEVEL, "written-why")
+    dtcourse(course, "export", LEVEL)  # it is only looked at
+    dtcourse(course, "keep", LEVEL, fails=True)
+    dtcourse(course, "export", LEVEL, "--format", "blackboard")
     dtcourse(course, "keep", LEVEL)

@@ -49,7 +49,8 @@ def try_out(scratch: Scratch, before: Files, after: Files, backends: list[Backen
     for name in exams:
         _key_exam(scratch, name)
     for level in handed_in:
-        trial.moved += _moves(level, marks[level], _graded(scratch, level, backends))
+        moved = changes.rows(marks[level], _graded(scratch, level, backends), {})
+        trial.moved += [[level, *row] for row in moved]
     return trial
 
 
@@ -135,14 +136,3 @@ def _marks_before(scratch: Scratch, level: str, backends: list[Backend]) -> list
 def _graded(scratch: Scratch, level: str, backends: list[Backend]) -> list[Result]:
     whole_class.grade(scratch, level, backends)
     return gradebook.results(scratch, level)
-
-
-def _moves(level: str, before: list[Result], after: list[Result]) -> list[list[str]]:
-    earlier = {result.student: result for result in before}
-    rows = []
-    for new in after:
-        old = earlier.get(new.student)
-        if old and (why := changes.between(old, new)):
-            scores = [changes.points(result.score) for result in (old, new)]
-            rows.append([level, new.student, *scores, why])
-    return rows
