@@ -42,7 +42,7 @@ def test_the_guides_exercises_are_released_and_marked(course, dtcourse, graded):
         simulator.hand_in(name, rewrite(simulator.notebook(name), first, wrong))
     found = graded(course)
     right = found.pop("right")["exercises"]
-    assert len(names) == 5
+    assert len(names) == 7
     assert all(
         right[name]["score"] == right[name]["max_score"] or right[name]["pending"] for name in names
     )
