@@ -18,7 +18,7 @@ from autograde.course import Course
 from autograde.simulation import Simulator
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 ROSTER = "Student,SIS Login ID,ID,Section\nM. Quill,mquill,11,A\nJ. Lund,jlund,12,A\n"
 
 

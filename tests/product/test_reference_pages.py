@@ -1,9 +1,12 @@
-"""docs/architecture.md and docs/security.md name the files and settings that there are."""
+"""The files, settings and scripts in docs/architecture.md and docs/security.md are real."""
 
 import re
+import runpy
 import tomllib
 from importlib import import_module
 from pathlib import Path
+
+import pytest
 
 from autograde.course import KEPT
 from autograde.model.limits import Limits
@@ -13,6 +16,10 @@ ROOT = Path(__file__).parents[2]
 ARCHITECTURE = (ROOT / "docs/architecture.md").read_text("utf-8")
 SECURITY = (ROOT / "docs/security.md").read_text("utf-8")
 CODE, FOLDER = ARCHITECTURE.split("## The course folder")
+
+
+def script_named(name):
+    return import_module(re.search(rf"`python -m (\w+\.{name})`", ARCHITECTURE)[1])
 
 
 def test_every_source_file_that_they_name_exists():
@@ -37,10 +44,22 @@ def test_the_folder_table_has_every_fact_and_decision():
     assert [name for name in KEPT if f"`{name}" not in FOLDER] == []
 
 
-def test_the_scripts_that_are_too_slow_to_run_here_at_least_load():
-    modules = re.findall(r"`python -m ([\w.]+)`", ARCHITECTURE)
-    assert len(modules) == 2
-    assert all(callable(import_module(module).main) for module in modules)
+@pytest.mark.slow
+def test_the_search_for_hidden_inputs_runs_on_one_function(tmp_path, monkeypatch):
+    script = script_named("choose_inputs")
+    monkeypatch.setattr(script.chosen, "__file__", str(tmp_path / "chosen.py"))
+    script.main(["information_gain"])
+    shapes = runpy.run_path(str(tmp_path / "chosen.py"))["SHAPES"]
+    assert shapes.keys() == script.chosen.SHAPES.keys()
+    assert len(shapes["information_gain"]) == 1
+
+
+@pytest.mark.slow
+def test_the_count_of_wrong_edits_runs_on_one_function(monkeypatch, capsys):
+    script = script_named("wrong_edits")
+    monkeypatch.setattr(script, "EXERCISES", {"gini": script.EXERCISES["gini"]})
+    script.main()
+    assert "% of the markings give full marks" in capsys.readouterr().out
 
 
 def test_the_example_of_a_readable_folder_is_understood():
