@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ ROOT = Path(__file__).parents[2]
 CONDA = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
 needs_conda = pytest.mark.skipif(not CONDA, reason="needs micromamba, mamba or conda")
 NOBODY = 65534
+MANUAL = (ROOT / "docs/install.md").read_text("utf-8")
 
 
 def run(*command, cwd, **options):
@@ -106,8 +108,63 @@ def test_from_an_sdist(clone, home):
     check_demo(environment_with(home, built(clone, "sdist")), home)
 
 
-def test_from_a_git_url(clone, home):
-    check_demo(environment_with(home, f"git+{clone.as_uri()}"), home)
+def commands_in_row(heading):
+    """Of the table row of docs/install.md that starts so."""
+    [cells] = re.findall(rf"^\| {re.escape(heading)} \|(.*)", MANUAL, re.M)
+    return re.findall(r"`([^`]+ [^`]+)`", cells)
+
+
+def in_a_new_terminal(commands, clone, cwd, **variables):
+    script = " && ".join(commands).replace("URL", shlex.quote(clone.as_uri()))
+    return run("bash", "--login", "-c", script, cwd=cwd, env=variables)
+
+
+def publish(clone, version):
+    path = clone / "autograde/__init__.py"
+    path.write_text(re.sub(r"__version__ = .*", f"__version__ = {version!r}", path.read_text()))
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    run("git", *author, "commit", "--all", "--message", version, cwd=clone)
+
+
+def check_newer_versions(terminal, clone, home, from_git, from_a_copy):
+    publish(clone, "98.0")
+    assert "version 98.0" in terminal([*from_git, "dtcourse --version"], home)
+    publish(clone, "99.0")
+    assert "version 99.0" in terminal([*from_a_copy, "dtcourse --version"], clone)
+
+
+def test_with_pip_from_a_git_url_and_then_newer_versions(clone, home):
+    *install, activate = commands_in_row("pip, on a Mac or Linux")
+    path = f"export PATH={shlex.quote(str(Path(sys.executable).resolve().parent))}:$PATH"
+    in_a_new_terminal([path, *install], clone, home)
+    check_demo(home / ".venv/bin", home)
+
+    def terminal(commands, cwd):
+        moves = [activate, f"cd {shlex.quote(str(cwd))}"]
+        return in_a_new_terminal([*moves, *commands], clone, home)
+
+    rows = map(commands_in_row, ["pip, from `git+URL`", "pip or conda, from a copy"])
+    check_newer_versions(terminal, clone, home, *rows)
+
+
+def test_with_uv_from_a_git_url_and_then_newer_versions(clone, home, tmp_path):
+    run(sys.executable, "-m", "pip", "install", "--target", tmp_path / "uv", "uv", cwd=home)
+    places = {"HOME": home, "XDG_DATA_HOME": home / "data", "XDG_BIN_HOME": home / "bin"}
+    variables = {name: str(place) for name, place in places.items()}
+    variables |= {"SHELL": "bash", "UV_PYTHON": sys.executable}
+
+    def terminal(commands, cwd):
+        path = f"export PATH={shlex.quote(str(tmp_path / 'uv/bin'))}:$PATH"
+        return in_a_new_terminal([path, *commands], clone, cwd, **variables)
+
+    blocks = re.findall(r"```console\n(.*?)```", MANUAL, re.S)
+    said = [terminal(block.splitlines(), home) for block in blocks]
+    check_pages(home / "demo", LEVELS[:2])
+    assert "All is well" in "".join(said)
+    python = home / "data/uv/tools/dtcourse/bin/python"
+    run(python, "-c", "import seaborn", cwd=home)
+    rows = map(commands_in_row, ["uv, from `git+URL`", "uv, from a copy"])
+    check_newer_versions(terminal, clone, home, *rows)
 
 
 PRYING = """
@@ -135,17 +192,9 @@ def test_from_a_wheel_whose_solutions_stay_out_of_reach(clone, home):
 
 @needs_conda
 def test_from_environment_yml(clone, home, tmp_path):
-    run(
-        CONDA,
-        "env",
-        "create",
-        "--yes",
-        "--prefix",
-        tmp_path / "env",
-        "--file",
-        "environment.yml",
-        cwd=clone,
-    )
+    create, activate = commands_in_row("conda, in a copy of the repository")
+    assert f"name: {activate.split()[-1]}\n" in (clone / "environment.yml").read_text()
+    run(CONDA, *create.split()[1:], "--yes", "--prefix", tmp_path / "env", cwd=clone)
     shutil.rmtree(clone)
     check_demo(tmp_path / "env/bin", home)
 

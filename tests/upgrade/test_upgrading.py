@@ -1,5 +1,6 @@
 """`upgrade` and `init --from`, with one small level standing for the lessons that we ship."""
 
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -94,6 +95,32 @@ def test_it_says_whose_marks_would_move_and_a_dry_run_changes_nothing(taught, ou
     assert "small s1 3 1 number-half 2 → 0" in said
     assert everything(taught) == before
     assert base.has_news(taught)
+
+
+def test_the_manuals_commands_and_its_conflict(taught, ours, dtcourse, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/upgrading.md").read_text("utf-8")
+    [conflict] = re.findall(r"```text\n(.*?)```", manual, re.S)
+    _, yours, _, theirs, _ = conflict.splitlines()
+    course = Course(taught.root.rename(tmp_path / "this-year"))
+    edit(own(course, LESSON), "# Small", f"# Small\n\n{yours}")
+    edit(ours / LESSON, "# Small", f"# Small\n\n{theirs}")
+    edit(ours / CODE, "x / 2", "x / 2 + 1")
+    monkeypatch.chdir(course.root)
+    for line in re.findall(r"^\$ (.*)", manual, re.M):
+        program, *words = line.replace("2-application", "small").split()
+        if program == "cd":
+            monkeypatch.chdir(*words)
+            continue
+        if words[0] == "init":
+            monkeypatch.chdir(tmp_path)
+        dtcourse(".", *words)
+        if words[0] == "grade":
+            assert conflict in Path("upgrades/conflicts/1", LESSON).read_text()
+            assert "s1,,graded,1,3" in dtcourse(".", "export", "small").stdout
+    assert "x / 2 + 1" not in own(course, CODE).read_text()
+    next_year = Course(tmp_path / "next-year")
+    assert "x / 2 + 1" in own(next_year, CODE).read_text()
+    assert yours in own(next_year, LESSON).read_text()
 
 
 def test_a_released_level_gains_no_exercise_until_next_year(

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -167,6 +168,15 @@ def results_for(root, user, notebook):
     results = json.loads((root / "results/results.json").read_text())
     visible = [test["output"] for test in results["tests"] if test["visibility"] == "visible"]
     return results, " ".join(visible)
+
+
+def test_the_key_that_the_manual_makes_earns_every_mark(marked, root, dtcourse, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/gradescope.md").read_text("utf-8")
+    [words] = map(str.split, re.findall(r"\$ dtcourse (key .*)", manual))
+    monkeypatch.chdir(root)
+    dtcourse(marked, *words)
+    instructor = {"name": "Not Listed", "email": words[words.index("--student") + 1]}
+    assert results_for(root, instructor, Path(words[-1]).read_text("utf-8"))[0]["score"] == 20
 
 
 def test_a_user_is_found_by_name_and_a_doubtful_id_is_shown_and_held(root, work):

@@ -13,7 +13,7 @@ def test_every_command_and_setting_in_the_manual_works(dtcourse, course, work, z
     Path("gradebook.csv").write_text("Student,ID,SIS Login ID,Section\nMara Quill,11,mquill,A\n")
     zip_of({"quillmara_11_90_a.ipynb": work("mquill", "blank")}, Path("submissions.zip"))
     Path("emailed.ipynb").write_text(work("mquill"))
-    for command in re.findall(r"^\$ dtcourse (.*)", manual, re.M):
+    for command in re.findall(r"^ *\$ dtcourse (.*)", manual, re.M):
         dtcourse(course, *shlex.split(command))
     dtcourse(course, "export", "total", "--out", "totals.csv")
     assert Path("grades.csv").read_text().splitlines()[-1] == "Mara Quill,11,,mquill,A,0"
