@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # the settings take long to import, and `--help` needs none
     from autograde.model.settings import Settings
 
 KEPT = """course.toml nbgrader_config.py secret.txt roster.json id-decisions.json lms-columns.json
-groups.json member-marks.json excusals.json times.json
+groups.json member-marks.json excusals.json times.json rewordings.json
 forgotten.json remedies.json returned solutions exams bank collected marking backups""".split()  # noqa: SIM905
 
 

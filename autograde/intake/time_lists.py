@@ -1,6 +1,6 @@
 """Read when each student handed in, from a table that an LMS, a form or a person made."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograde.course import Course
@@ -17,6 +17,7 @@ DATES_AND_TIMES = {"date": "time", "submissiondate": "submissiontime"}
 DATES_AND_TIMES |= {"datesubmitted": "timesubmitted"}
 ASSIGNMENTS = ["assignmentname", "assignment", "assignmentid"]
 NO_TIME = {"", "-", "--", "n/a", "none", "null", "missing", "not submitted", "no submission"}
+FAR = timedelta(days=21)  # from the due date. Swapping day and month moves a date by 27 or more
 Rows = dict[str, dict[str, str]]  # by the words that name each
 
 
@@ -29,7 +30,11 @@ def read(
     rows = {f"{path}, row {number}": row for number, row in table.by_heading().items()}
     rows = {where: row for where, row in rows.items() if _text(row) and naming.called(row)}
     _require_one_assignment(path, rows)
-    reader = Reader(list(map(_text, rows.values())), day_first, course.settings.clock, near)
+    texts = list(map(_text, rows.values()))
+    reader = Reader(texts, day_first, course.settings.clock, near)
+    if near and day_first is not None:
+        other = Reader(texts, not day_first, course.settings.clock, near)
+        _require_likely_order(path, texts, reader, other, near)
     students = naming.Class(course)
     times: dict[str, list[datetime]] = {}
     strangers = []
@@ -55,6 +60,30 @@ def _text(row: dict[str, str]) -> str:
             day = row[date].removesuffix(" 00:00:00")  # a spreadsheet's date
             text = day if ":" in day else f"{day} {row[time]}"
     return "" if text.casefold() in NO_TIME else text
+
+
+def _require_likely_order(
+    path: Path, texts: list[str], asked: Reader, other: Reader, due: datetime
+) -> None:
+    """Refuse an order of day and month if the other puts more of the dates near the due date."""
+
+    def far(reader: Reader) -> dict[str, datetime]:
+        times = {text: reader.read(text) for text in texts}
+        return {text: t for text, t in times.items() if abs(t.date() - due.date()) > FAR}
+
+    try:
+        as_asked = far(asked)
+        otherwise = far(other)
+    except Unclear:
+        return
+    if len(otherwise) < len(as_asked):
+        text = next(text for text in as_asked if text not in otherwise)
+        given, better = ("day", "month") if asked.day_first else ("month", "day")
+        raise CourseError(
+            f"{path}: with --{given}-first, {text!r} is {as_asked[text]:%d %b %Y}, but the work "
+            f"was due on {due:%d %b %Y}. The dates fit --{better}-first. If they are right as they "
+            f"were read, write them as {as_asked[text]:%Y-%m-%d %H:%M}. Nothing was changed."
+        )
 
 
 def _require_one_assignment(path: Path, rows: Rows) -> None:

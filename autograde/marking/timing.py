@@ -1,16 +1,18 @@
 """Giving, listing and taking back the times of hand-ins whose download had none."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from autograde.course import Course
 from autograde.intake import time_lists
 from autograde.model.errors import CourseError
 from autograde.model.times import local
-from autograde.model.wording import some
-from autograde.records import deadlines, downloads, groups, hand_in_times
+from autograde.model.wording import agreeing, counted, some
+from autograde.records import assignment, deadlines, downloads, groups, hand_in_times
 from autograde.records.hand_in_times import FIRST, HandIns
+
+MINUTE = timedelta(minutes=1)
 
 
 def give(course: Course, level: str, path: Path, day_first: bool | None) -> list[str]:
@@ -90,9 +92,33 @@ def _summary(course: Course, level: str) -> Iterator[str]:
         return
     shown = [f"{time:%d %b %Y %H:%M %Z}" for time in sorted(times.values())]
     span = f", from {shown[0]} to {shown[-1]}" if shown else ""
-    yield f"{level}: {len(times)} of {len(handed_in)} hand-ins have their time from a file{span}."
+    have = agreeing(len(times), "has its", "have their")
+    hand_ins = counted(len(handed_in), "hand-in")
+    yield f"{level}: {len(times)} of {hand_ins} {have} time from a file{span}."
     dated = [student for student in handed_in if _has_own_time(course, level, student)]
     if dated:
         yield f"These came with a time, which they keep: {some(dated)}."
     if undated := sorted(set(handed_in) - set(dated) - times.keys()):
         yield f"These have no time: {some(undated)}."
+    if times and level in assignment.released(course):
+        yield from _against_late_markers(course, level, times)
+
+
+def _against_late_markers(course: Course, level: str, times: dict[str, datetime]) -> Iterator[str]:
+    """The LMS may not know of an extension. Only Canvas's files show that they were not late."""
+    receipts = downloads.load(course, level).receipts
+    dates = deadlines.load(course, level)
+    on_time = []
+    late = []
+    for student in sorted(times.keys() & receipts.keys() - dates.extended.keys()):
+        due = dates.of([student])
+        receipt = receipts[student]
+        if due and receipt.late and times[student] <= due:
+            on_time.append(student)
+        elif due and receipt.serial and not receipt.late and times[student] - due >= MINUTE:
+            late.append(student)
+    check = "The file's time counts, so check it and the due date."
+    if on_time:
+        yield f"On time by the file, but the LMS marked them late: {', '.join(on_time)}. {check}"
+    if late:
+        yield f"Late by the file, but the LMS did not mark them late: {', '.join(late)}. {check}"

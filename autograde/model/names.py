@@ -38,11 +38,7 @@ class Flag(StrEnum):
 
     NOT_MARKED = "not-marked", "Not marked: the grader failed", "dtcourse grade {level}"
     UNREADABLE = "unreadable", "Unreadable", "Ask for it again."
-    UNPLACED = (
-        "unplaced",
-        "An unplaced file",
-        "dtcourse collect {level} FILE --assign SENDER=ID",
-    )
+    UNPLACED = "unplaced", "An unplaced file"  # its sentence is the command that places it
     NOT_TYPED = (
         "not-typed",
         "No paper is typed in",

@@ -39,12 +39,23 @@ class Opinion:
 class Rubric:
     points: float
     lines: list[Line] = field(default_factory=list)
+    reworded: dict[str, str] = field(default_factory=dict)  # a line's former keys, to its latest
 
     @classmethod
     def of_shares(cls, points: float, shares: Sequence[Sequence]) -> "Rubric":
         """From pairs of a share and its words. The shares are scaled to add up to the points."""
         total = sum(share for share, _ in shares) or 1
         return cls(points, [Line(text, share * points / total) for share, text in shares])
+
+    def in_todays_words(self, opinion: Opinion) -> Opinion:
+        """With each tick under its line's latest key."""
+        today = {line.key for line in self.lines}
+        moved = {
+            old: new
+            for old, new in self.reworded.items()
+            if old not in today and new not in opinion.ticks
+        }
+        return replace(opinion, ticks={moved.get(k, k): met for k, met in opinion.ticks.items()})
 
     def explains(self, ticks: Mapping[str, bool]) -> bool:
         """Whether the marker decided every line that the rubric has now."""
@@ -57,6 +68,7 @@ class Rubric:
 
     def rescored(self, opinions: Iterable[Opinion]) -> list[Opinion]:
         """At today's points, without those whose ticks leave a line undecided."""
+        opinions = map(self.in_todays_words, opinions)
         valid = [one for one in opinions if not one.ticks or self.explains(one.ticks)]
         return [replace(one, score=self._score(one)) if one.ticks else one for one in valid]
 

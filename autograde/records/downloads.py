@@ -53,6 +53,8 @@ class Unplaced(Struct, frozen=True):
     why: str
     sender: str = ""  # if an LMS named one
     candidates: list[str] = []  # the students whose it may be
+    label: str = ""  # what `--assign` calls its sender
+    typed_ids: list[str] = []  # in its notebooks
 
 
 class Collect(Struct, frozen=True):
@@ -79,7 +81,6 @@ class Download(Struct):
     replies: dict[str, str] = {}  # how a feedback file's name must begin
     worksheet: dict[str, dict[str, str]] = {}  # Moodle's rows
     unplaced: dict[str, str] = {}  # a file's name -> why
-    claimants: list[str] = []  # an unplaced file may be theirs
     passed_over: dict[str, str] = {}  # why a newer attempt is not marked
     collects: list[Collect] = []  # oldest first
     seen: dict[str, list[str]] = {}  # format 1's receipts, as text

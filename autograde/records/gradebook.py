@@ -13,7 +13,7 @@ from autograde.course import Course
 from autograde.model.marks import Mark, Result, unmarked
 from autograde.model.names import Cause, Flag, Status
 from autograde.model.rubric import middle
-from autograde.records import downloads, groups, hand_marks, remedies, roster
+from autograde.records import downloads, groups, hand_marks, remedies, roster, unplaced
 from autograde.records.assignment import Item, items
 from autograde.records.database import connect
 from autograde.records.hand_marks import HandMark
@@ -154,12 +154,14 @@ def sharing(course: Course, level: str, view: type["Work"] | None = None) -> Sha
     is_exam = course.has_exam(level)
     grouping = groups.load(course, level, download)
     folders = {}
-    for student in roster.everyone(course):
+    students = roster.everyone(course)
+    claims = unplaced.claims(level, download, students.values())
+    for student in students:
         work = (view or Work)(student, handed_in.get(student), before.get(student))
         result = found = work.among(grouping.partners(student), key)
         if student in by_hand and result.status != Status.UNGRADED:
             result = _with_entries(result, work, rubrics, by_hand[student])
-        flags = result.flags | _flags_of(download, result)
+        flags = result.flags | _flags_of(download, claims, result)
         if is_exam and result.status == Status.MISSING and student not in handed_in:
             flags[Flag.NOT_TYPED] = ""
         digest = work.stored.row["digest"] if work.stored else ""
@@ -221,11 +223,13 @@ class GradedWork(Work):
         return [self.stored.about(exercise), self.stored.row["digest"]]
 
 
-def _flags_of(download: downloads.Download, result: Result) -> dict[Flag, str]:
+def _flags_of(
+    download: downloads.Download, claims: dict[str, str], result: Result
+) -> dict[Flag, str]:
     flags = {}
     if result.status == Status.MISSING:
-        if result.student in download.claimants:
-            flags[Flag.UNPLACED] = "A file that could not be placed may be theirs."
+        if result.student in claims:
+            flags[Flag.UNPLACED] = f"{claims[result.student]}  # if it is theirs"
         return flags
     if why := download.passed_over.get(result.student):
         flags[Flag.PASSED_OVER] = why.capitalize()
@@ -279,7 +283,8 @@ def _as_given(mark: Mark, given: HandMark, name: str, rubrics: Rubrics) -> Mark:
         return mark
     rubric = rubrics[name]
     if not (now := given.under(rubric)):
-        return replace(mark.held(Cause.RUBRIC_CHANGED), opinions=given.opinions)
+        opinions = list(map(rubric.in_todays_words, given.opinions))
+        return replace(mark.held(Cause.RUBRIC_CHANGED), opinions=opinions)
     mark = replace(mark, score=now.score, opinions=rubric.rescored(given.opinions))
     if backer := middle(given.backers(rubric)):
         mark = replace(mark, ticks=rubric.ticks(backer), marker=given.set_by or backer.marker)

@@ -31,16 +31,20 @@ class HandMark:
     opinions: list[Opinion] = field(default_factory=list)  # in the order of their markers
 
     def under(self, rubric: Rubric) -> "HandMark | None":
-        """At today's points. None if the rubric has a line that its markers never decided."""
+        """At today's points. None if any of its markers never decided a line of the rubric."""
         if self.set_by:
             return self
-        counting = middle(rubric.rescored(self.opinions))
-        return replace(self, score=counting.score) if counting else None
+        opinions = rubric.rescored(self.opinions)
+        counting = middle(opinions)
+        if counting is None or len(opinions) < len(self.opinions):  # the middle of fewer may differ
+            return None
+        return replace(self, score=counting.score)
 
     def backers(self, rubric: Rubric) -> list[Opinion]:
         """The opinions that give the score which counts."""
-        score = (self.under(rubric) or self).score
-        opinions = rubric.rescored(self.opinions) or self.opinions
+        now = self.under(rubric)
+        score = (now or self).score
+        opinions = now and rubric.rescored(self.opinions) or self.opinions
         return [opinion for opinion in opinions if is_same_score(opinion.score, score)]
 
 

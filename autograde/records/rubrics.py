@@ -1,11 +1,12 @@
 """Each exercise's rubric: from the bank, or from the model answer of a plain assignment."""
 
 import re
+from dataclasses import replace
 from functools import cached_property
 
 from autograde.course import Course
 from autograde.model.rubric import Rubric
-from autograde.records import bank, notebook_file
+from autograde.records import bank, notebook_file, rewordings
 from autograde.records.assignment import Item
 
 # In a code cell, each of these lines is a comment.
@@ -36,7 +37,9 @@ class Rubrics:
             shares = {name: variant.get("rubric", []) for name, variant in firsts.items()}
         else:
             shares = {name: _parted(text)[1] for name, text in self._sources.items()}
-        return {n: Rubric.of_shares(i.points, shares.get(n, [])) for n, i in self.items.items()}
+        rubrics = {n: Rubric.of_shares(i.points, shares.get(n, [])) for n, i in self.items.items()}
+        reworded = rewordings.load(self.course, self.level)
+        return {n: replace(rubric, reworded=reworded.get(n, {})) for n, rubric in rubrics.items()}
 
     @cached_property
     def _sources(self) -> dict[str, str]:

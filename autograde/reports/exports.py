@@ -10,7 +10,8 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
-from autograde.records import assignment, gradebook, grades, pages
+from autograde.model.wording import agreeing, counted, some
+from autograde.records import assignment, downloads, gradebook, grades, pages
 from autograde.records.grades import TOTAL, Grade
 from autograde.reports import lms_tables
 from autograde.reports.causes import for_staff
@@ -43,6 +44,8 @@ def export(
         results = {level: grades.marked(course, level)}
         given = grades.of(course, level, results[level], zeros, column)
         notes = [*_stale_pages(course, level, results[level]), *_earlier_version(course, [level])]
+    if zeros:
+        notes += _unplaced(course, list(results))
     if isinstance(chosen, Listing):
         made = _listing(chosen, given, list(maxima))
     else:
@@ -51,13 +54,15 @@ def export(
 
 
 def _listing(form: Listing, given: list[Grade], parts: list[str]) -> Export:
-    notes = list(_unknown(given, "have an empty grade")) if form.omits_unknown_grades else []
+    notes = (
+        list(_unknown(given, "has", "have", "an empty grade")) if form.omits_unknown_grades else []
+    )
     return Export(form.write(given, parts), notes)
 
 
 def _for_lms(course: Course, form: LmsFormat, request: Request) -> Export:
     table = lms_tables.table(course, form, request)
-    notes = [*table.notes, *_unknown(request.grades, "are left out")]
+    notes = [*table.notes, *_unknown(request.grades, "is", "are", "left out")]
     return Export(lms_tables.as_csv(table.rows, quoting=form.quoting), notes)
 
 
@@ -70,12 +75,13 @@ def _check_points(points: float | None, form: Listing | LmsFormat) -> None:
         raise CourseError("--points is for an LMS's column. Add --format with your LMS's name.")
 
 
-def _unknown(given: list[Grade], fate: str) -> Iterator[str]:
+def _unknown(given: list[Grade], one: str, several: str, fate: str) -> Iterator[str]:
     """How many have no grade to give, and then who, by cause."""
     unknown = [grade for grade in given if grade.final is None]
     if counts := Counter(map(status_in_words, unknown)):
         statuses = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
-        yield f"{len(unknown)} of {len(given)} students {fate}: {statuses}."
+        verb = agreeing(len(unknown), one, several)
+        yield f"{len(unknown)} of {counted(len(given), 'student')} {verb} {fate}: {statuses}."
     by_reason: dict[str, list[Grade]] = {}
     for grade in unknown:
         for reason in _reasons(grade):
@@ -104,7 +110,8 @@ def _remarks(given: list[Grade]) -> Iterator[str]:
     if unsure := [grade.student.id for grade in graded if Flag.LATE_NO_TIME in grade.flags]:
         yield f"Late, but with no time for your policy to go by: {', '.join(unsure)}."
     if unjudged := sum(grade.lateness.unjudged for grade in graded):
-        yield f"Taken as on time, for lack of a due date or a time of hand-in: {unjudged} students."
+        students = counted(unjudged, "student")
+        yield f"Taken as on time, for lack of a due date or a time of hand-in: {students}."
     if moved := [grade for grade in graded if grade.lateness.by_former_section]:
         yield f"Judged by the later date of a section that they have left: {named(moved)}."
         yield f"  If they were never in it: {command('roster', 'FILE', '--all-term')}"
@@ -113,6 +120,15 @@ def _remarks(given: list[Grade]) -> Iterator[str]:
         yield f"Dropped as a student's lowest: {counts}. The CSV says for whom."
     if scaled := [grade for grade in graded if grade.excused_from]:
         yield f"Excused from a level, so the others are scaled up: {named(scaled)}."
+
+
+def _unplaced(course: Course, levels: list[str]) -> Iterator[str]:
+    for level in levels:
+        if names := list(map(repr, downloads.load(course, level).unplaced)):
+            yield (
+                f"{counted(len(names), 'file is', 'files are')} still unplaced in {level}: "
+                f"{some(names)}. Check that none is the work of a student who was given 0."
+            )
 
 
 def _unweighted(course: Course, weights: dict[str, float]) -> Iterator[str]:
@@ -135,6 +151,6 @@ def _stale_pages(course: Course, level: str, results: list[Result]) -> Iterator[
         return
     if stale := pages.stale(course, level, results):
         yield (
-            f"The feedback of {len(stale)} students is stale. "
+            f"The feedback of {counted(len(stale), 'student')} is stale. "
             f"Run `{command('feedback', level)}` before you return it."
         )

@@ -78,7 +78,12 @@ class PageWriter:
             "title": self.questions.by_exercise[name].title or name,
             "points": round(rubric.points, 6),
             "lines": [
-                {"key": line.key, "points": line.points, "html": markdown(line.text)}
+                {
+                    "key": line.key,
+                    "was": [old for old, new in rubric.reworded.items() if new == line.key],
+                    "points": line.points,
+                    "html": markdown(line.text),
+                }
                 for line in rubric.lines
             ],
             "papers": [self._paper(name, *paper) for paper in papers],

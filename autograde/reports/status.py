@@ -7,7 +7,7 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.lms import Lms
 from autograde.model.marks import Result
-from autograde.model.names import Status
+from autograde.model.names import Flag, Status
 from autograde.publish import freshness
 from autograde.records import assignment, downloads, excusals, gradebook, pages
 from autograde.reports import attention
@@ -49,6 +49,9 @@ def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
     ungraded = any(result.status == Status.UNGRADED for result in results)
     if ungraded or gradebook.marked_by_earlier_version(course, level):
         return command("grade", level)
+    for result in excusals.not_missing(course, level, results):
+        if Flag.UNPLACED in result.flags:
+            return result.flags[Flag.UNPLACED]
     if all(result.status == Status.MISSING for result in results):
         if course.has_exam(level):
             return command("review", level)

@@ -133,3 +133,17 @@ def test_dates_that_disagree_on_the_order_settle_nothing():
         Reader(texts, None, UTC, None).read("3/4/26 9:00")
     with pytest.raises(Unclear, match="no date with the day first"):
         Reader(texts, True, UTC, None).read(texts[0])
+
+
+def test_an_order_of_day_and_month_that_the_due_date_gainsays_is_refused(desk):
+    download(desk)
+    path = desk.file("student,time\nann,04/03/2026 10:00\nbo,02/03/2026 09:00\n")
+    assert "fit --day-first" in desk.run("times", path, "--month-first", fails=True)
+    assert not (desk.course.root / "times.json").exists()
+    assert "LMS" not in desk.run("times", path, "--day-first")
+
+
+def test_times_that_contradict_the_lms_are_named(desk):
+    download(desk)
+    said = desk.run("times", desk.file("student,time\nann,2026-03-01 10:00\nbo,2026-03-05 9:00\n"))
+    assert "the LMS marked them late: ann." in said and "did not mark them late: bo." in said

@@ -64,7 +64,7 @@ def mark_one(page):
     met = [str(number) for number, sign in enumerate(SIGNS, 1) if sign in text]
     keys = {0: ["0"], 3: ["a"]}.get(len(met), met)
     if met == ["1"]:
-        keys += ["q"] if page.locator("#comments button").count() else ["c", *COMMENT]
+        keys += ["q"] if page.locator("#comments button").count() else ["c", *COMMENT, "Enter"]
     press(page, *keys, "Enter")
     return len(keys) + 1
 
@@ -265,6 +265,32 @@ def test_a_new_page_asks_only_for_what_is_undecided(dtcourse, course, tab, tmp_p
     press(tab, "Enter")
     read_and_review()
     assert sorted(scores(course).values()) == [1, 1, 2.5]
+
+
+def test_enter_in_a_box_stays_on_the_answer(dtcourse, course, tab, tmp_path):
+    go_to(tab, "First")
+    press(tab, "m", *"75%", "Enter", "c", *"Good.", "Enter", "m", "2", "Enter")
+    expect(tab.locator("#answer")).to_contain_text("First")
+    press(tab, "n", "m", "7", "Enter")
+    expect(tab.locator("#score")).to_have_text("7 / 12")
+    press(tab, "8", "Enter")
+    expect(tab.locator("#score")).to_contain_text("Not marked")
+    dtcourse(course, "marks", LAB, saved(tab, tmp_path / "x.csv"))
+    assert {s: m.comment for s, m in marks_of(course).items() if m.comment} == {"a1": "Good."}
+    assert scores(course) == {"a1": 2} and scores(course, "more")["a3"] == 8
+
+
+def test_a_new_page_keeps_unread_ticks_on_a_reworded_line(dtcourse, course, tab, tmp_path):
+    press(tab, "1", "Enter")
+    dtcourse(course, "marks", LAB, saved(tab, tmp_path / "x.csv"))
+    press(tab, "1")
+    saved(tab, tmp_path / "unread.csv")
+    write_lab(course, LINES.replace("Names", "Mentions"))
+    for words in (["grade", LAB], ["marks", LAB, "--reworded"], ["review", LAB]):
+        dtcourse(course, *words)
+    tab.reload()
+    expect(tab.locator("#marked")).to_have_text("2 of 4 marked")
+    expect(tab.locator("#lines [aria-pressed=true]")).to_contain_text("Mentions")
 
 
 def test_the_page_fits_a_phone(tab):

@@ -85,7 +85,7 @@ def test_the_marks_that_it_returned_can_be_kept(midterm, dtcourse, graded):
 
 def test_its_sheet_and_decisions_carry_on(midterm, dtcourse, graded):
     assert "not saved" in dtcourse(midterm, "sheets", LEVEL, fails=True).output
-    assert "Saved 1 marks" in dtcourse(midterm, "marks", LEVEL).output
+    assert "Saved 1 mark" in dtcourse(midterm, "marks", LEVEL).output
     simulator = Simulator(midterm, LEVEL)
     simulator.hand_in("17", simulator.notebook("dshah"))
     simulator.hand_in("13", simulator.notebook("mquill"))

@@ -1,4 +1,5 @@
 import json
+import shlex
 import zipfile
 
 import pytest
@@ -306,3 +307,43 @@ def test_an_excusal_in_the_roster_file_survives_the_export(enrol, collect, dtcou
     dtcourse(course, "grade", LEVEL)
     exported = dtcourse(course, "export", LEVEL, "--format", "canvas", "--missing-as-zero").stdout
     assert exported.splitlines()[2:] == ["Mara Quill,11,,mq,A,1000", "Al Absent,13,,al,A,0"]
+
+
+def zeros(dtcourse, course):
+    result = dtcourse(course, "export", LEVEL, "--format", "json", "--missing-as-zero")
+    return [e["student"] for e in json.loads(result.stdout) if e["score"] == 0], result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("alnd-own", ""), ("AnnaLind_hw", ""), ("lind own", ""), ("mine", "ALnd")],
+)
+def test_a_file_that_may_be_a_students_keeps_them_from_zero(
+    enrol, dtcourse, course, tmp_path, name, typed
+):
+    enrol("id,name,login\n712,Anna Lind,alnd\n713,Bo Neil,bneil\n714,Cy Roe,croe\n")
+    (first := tmp_path / "714.ipynb").write_text("cut off")
+    said = dtcourse(course, "collect", LEVEL, first).output
+    assert said.startswith(f"{LEVEL}: 1 student has handed in, 2 have not.")
+    assert "replaced" not in said
+    (path := tmp_path / f"{name}.ipynb").write_text(json.dumps([f'STUDENT_ID = "{typed}"']))
+    said = dtcourse(course, "collect", LEVEL, path).output
+    step = dtcourse(course, "grade", LEVEL).output.partition("Next: ")[2].partition("  #")[0]
+    assert f"If it is 712's, run: {step}" in said
+    given, notes = zeros(dtcourse, course)
+    assert given == ["713"] and f"1 file is still unplaced in {LEVEL}: '{name}.ipynb'" in notes
+    dtcourse(course, *shlex.split(step)[1:])
+    assert course.submitters(LEVEL) == ["712", "714"]
+
+
+def test_a_claim_outlasts_a_namesake_and_reaches_a_late_enrolment(
+    enrol, collect, dtcourse, course, tmp_path
+):
+    enrol(CLASS)
+    collect({"s01.ipynb": "x", "lindanna_77_5_hw.ipynb": "y", "smithbo_78_6_hw.ipynb": "z"})
+    for typed in ("s02", "nobody"):
+        (path := tmp_path / "hw.ipynb").write_text(json.dumps([f"STUDENT_ID = '{typed}'"]))
+        dtcourse(course, "collect", LEVEL, path)
+    enrol(f"{CLASS}s04,Anna Lind\n")
+    dtcourse(course, "grade", LEVEL)
+    assert zeros(dtcourse, course)[0] == ["s03"]

@@ -31,7 +31,7 @@ def finish(dtcourse, course, rows_of):
         said = dtcourse(course, "feedback", LEVEL).output
         assert f"export {LEVEL} --format {lms}" in dtcourse(course, "status").output
         result = dtcourse(course, "export", LEVEL, "--format", lms, *options)
-        assert "1 of 5 students are left out: 1 missing" in result.stderr
+        assert "1 of 5 students is left out: 1 missing" in result.stderr
         assert ("grades first" in result.stderr) == ("grades first" in said) == (lms == "moodle")
         assert len(list(course.root.glob(f"collected/{LEVEL}/earlier/**/*.ipynb"))) == 1
         packs = [zipfile.ZipFile(path) for path in course.root.glob("feedback/*.zip")]
@@ -61,7 +61,7 @@ def test_canvas(enrol, collect, finish, work, zip_of, dtcourse, course):
             "studenttest_99_904_hw.ipynb": work("abc"),
         }
     )
-    assert "4 students have handed in, 1 have not" in said
+    assert "4 students have handed in, 1 has not" in said
     assert "'studenttest_99_904_hw.ipynb': sender '99' is not on the roster" in said
     rows, feedback = finish("canvas")
     assert rows == [

@@ -170,7 +170,7 @@ def test_the_wrong_file_is_named_with_what_to_do(dtcourse, course, page, read, t
     assert scores(course) == {}
     shutil.copy(path, page.parent)
     assert "not saved" in dtcourse(course, "review", LAB, fails=True).output
-    assert "Saved 1 marks from 1" in dtcourse(course, "marks", LAB).output
+    assert "Saved 1 mark from 1" in dtcourse(course, "marks", LAB).output
 
 
 def test_only_the_student_who_resubmits_is_stale(dtcourse, course, page, read):
@@ -403,3 +403,49 @@ def test_a_level_has_its_rubric_own_numbers_and_pending_code(dtcourse, make_cour
     edit(course.root / "solutions" / level / "exercises.py", '(2, "A remedy', '(4, "A remedy')
     dtcourse(course, "grade", level)
     assert {mark.score for mark in marks_of(course, written, level).values()} == {1.4}
+
+
+@pytest.fixture
+def shared(dtcourse, course, read):
+    """Three markers give one answer 2, 3 and 0. Their pages, as they were sent, and the answer."""
+    dtcourse(course, "review", LAB, "--markers", "ann,bea,cal")
+    pages = [page_of(course, name) for name in ("ann", "bea", "cal")]
+    pages = [shutil.copyfile(page, course.root.parent / page.name) for page in pages]
+    token = answers_on(pages[0])[0]["token"]
+    read(*(row(page, token, lines) for page, lines in zip(pages, [[1], [1, 2], []], strict=True)))
+    assert set(scores(course).values()) == {2}
+    return pages, token
+
+
+def test_old_pages_count_after_each_accepted_rewording(dtcourse, course, read, shared):
+    (ann, _, cal), token = shared
+    [student, *_] = scores(course)
+    for word in ("Mentions", "Speaks of", "Mentions"):
+        write_lab(course, LINES.replace("Names", word))
+        dtcourse(course, "grade", LAB)
+        said = dtcourse(course, "marks", LAB, "--reworded").output
+        assert "final again: " in said and student in said and "Saved" not in said
+        assert in_formgrader(course, student) == 2
+        read(row(ann, token, [1], word))
+        mark = marks_of(course)[student]
+        assert (mark.score, mark.pending, mark.comment, len(mark.opinions)) == (2, False, word, 3)
+    assert "2 is now 3" in read(row(cal, token, [1, 2]))
+    read(row(ann, answers_on(ann)[1]["token"], [2]))
+    assert set(scores(course).values()) == {1, 3}
+    assert "changed nothing" in dtcourse(course, "marks", LAB, "--reworded").output
+
+
+def test_ticks_for_an_old_rubric_never_drop_out_of_the_middle(dtcourse, course, read, shared):
+    old, token = shared
+    write_lab(course, LINES.replace("Names overfitting", "Draws the tree"))
+    dtcourse(course, "grade", LAB)
+    dtcourse(course, "review", LAB)
+    ann, bea, cal = (page_of(course, page.stem) for page in old)
+    read(row(bea, token, [1, 2]), row(cal, token, []))
+    assert scores(course) == {}
+    read(row(ann, token, [2]))
+    assert set(scores(course).values()) == {1}
+    assert "1 is pending" in read(row(old[0], token, [1])) and scores(course) == {}
+    dtcourse(course, "review", LAB, "--markers", "bea,cal")
+    read(row(bea, token, [1, 2]))
+    assert set(scores(course).values()) == {3}

@@ -179,7 +179,7 @@ def test_marks_typed_before_a_restore_are_read_again_and_never_blanked(dtcourse,
     dtcourse(course, "marks", LEVEL)
     course.gradebook.write_bytes(backup)
     assert "not saved" in dtcourse(course, "sheets", LEVEL, fails=True).output
-    assert "Saved 1 marks" in dtcourse(course, "marks", LEVEL).output
+    assert "Saved 1 mark" in dtcourse(course, "marks", LEVEL).output
     dtcourse(course, "sheets", LEVEL)
     course.gradebook.write_bytes(backup)
     dtcourse(course, "marks", LEVEL)
@@ -202,7 +202,7 @@ def test_a_correction_in_the_saved_columns_counts(dtcourse, course, sheet):
     row[4].value = 3
     row[6].value = "Better than I thought."
     book.save(sheet)
-    assert "Saved 1 marks" in dtcourse(course, "marks", LEVEL).output
+    assert "Saved 1 mark" in dtcourse(course, "marks", LEVEL).output
     assert saved(course) == {"001": (3, "Better than I thought."), "003": (2, "Très bien")}
 
 

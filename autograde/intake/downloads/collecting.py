@@ -8,7 +8,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from autograde.course import Course
-from autograde.intake.downloads import archives, attempts, group_uploads, owners, senders, summary
+from autograde.intake.downloads import (
+    archives,
+    attempts,
+    group_uploads,
+    history,
+    owners,
+    senders,
+    summary,
+    typed_ids,
+)
 from autograde.intake.downloads.contents import FOREIGN, Finding
 from autograde.intake.downloads.filing import Filing
 from autograde.intake.downloads.group_uploads import Worksheet
@@ -37,7 +46,8 @@ class Sorting:
 
     def leave(self, upload: Upload, why: str, candidates: list[str]) -> None:
         sender = upload.sender if upload.lms else ""
-        self.unplaced[upload.entry.name] = Unplaced(why, sender, candidates)
+        ids = typed_ids.found_in(upload)
+        self.unplaced[upload.entry.name] = Unplaced(why, sender, candidates, upload.sender, ids)
 
 
 def collect(
@@ -50,7 +60,7 @@ def collect(
         new, sorting = _sort(filing, path, worksheet, assign, everywhere)
         _check_level(course, level, new, list(sorting.findings.values()))
         if not new.attempts and not course.submitters(level):
-            lost = summary.unplaced({name: file.why for name, file in new.unplaced.items()})
+            lost = summary.not_placed(course, level, history.derive([new], {}))
             raise CourseError("\n".join(["Nothing was collected. Check the download.", *lost]))
         change = filing.change(added=[new], removed=[])
     other_levels = {name: download for name, download in everywhere.items() if name != level}

@@ -206,7 +206,6 @@ def derive(collects: list[Collect], students: dict[str, History]) -> Download:
     unplaced = _unplaced(collects)
     download = Download(collects=collects)
     download.unplaced = {name: file.why for name, file in unplaced.items()}
-    download.claimants = sorted({s for file in unplaced.values() for s in file.candidates})
     behind = _behind(collects)
     for place, collect in enumerate(collects):
         download.lms = collect.lms or download.lms

@@ -7,8 +7,8 @@ from autograde.intake.downloads import history
 from autograde.intake.downloads.filing import Change
 from autograde.intake.file_names import prefix_of
 from autograde.model.advice import command
-from autograde.model.wording import some
-from autograde.records import downloads, groups, hand_in_times, roster
+from autograde.model.wording import agreeing, counted, some
+from autograde.records import downloads, groups, hand_in_times, roster, unplaced
 from autograde.records.downloads import Collect, Content, Download
 
 MOST_NAMED = 8
@@ -22,11 +22,12 @@ REMARKS = {
 def of_collect(
     course: Course, level: str, change: Change, remarks: dict[str, list[str]]
 ) -> list[str]:
-    lines = [
-        _head(course, level),
-        f"This replaced the work of {_some(change.replaced)}. "
-        f"To take it back, run `{command('collect', level, '--undo')}`.",
-    ]
+    lines = [_head(course, level)]
+    if change.replaced:
+        undo = command("collect", level, "--undo")
+        lines.append(
+            f"This replaced the work of {_some(change.replaced)}. To take it back, run `{undo}`."
+        )
     for student in sorted({*remarks, *change.students}):
         said = [*dict.fromkeys(remarks.get(student, [])), *_remarks(student, change)]
         if said:
@@ -36,15 +37,17 @@ def of_collect(
         lines.append(f"Attempts that are not marked are in {earlier}.")
     lines += _about_groups(course, level, change.download)
     lines += _about_times(course, level, change)
-    return [*lines, *_dropped(course, level), *unplaced(change.download.unplaced)]
+    return [*lines, *_dropped(course, level), *not_placed(course, level, change.download)]
 
 
 def of_undo(course: Course, level: str, change: Change, undone: Collect) -> list[str]:
     lines = [
         f"Took back {Path(undone.path).name!r}. Its files are kept, and it can be collected again.",
-        f"Earlier work is back for {_some(change.replaced)}, "
-        f"and nothing is left for {_some(change.removed)}.",
     ]
+    if change.replaced:
+        lines.append(f"Earlier work is back for {_some(change.replaced)}.")
+    if change.removed:
+        lines.append(f"Nothing is left for {_some(change.removed)}.")
     marked = {s: past.marked for s in change.students if (past := change.after.get(s))}
     edited = [s for s, arrival in marked.items() if arrival and arrival.by_hand]
     if stays := sorted(set(edited) - set(change.replaced)):
@@ -55,11 +58,15 @@ def of_undo(course: Course, level: str, change: Change, undone: Collect) -> list
     return [*lines, _head(course, level)]
 
 
-def unplaced(files: dict[str, str]) -> list[str]:
-    lines = [f"Not placed: {name!r}: {why}" for name, why in files.items()]
-    if lines:
-        lines.append("To place them, update the roster or add --assign SENDER=ID.")
-    return lines
+def not_placed(course: Course, level: str, download: Download) -> list[str]:
+    lines = [f"Not placed: {name!r}: {why}" for name, why in download.unplaced.items()]
+    if not lines:
+        return []
+    claims = unplaced.claims(level, download, roster.everyone(course).values())
+    absent = _absent(course, level)
+    lines += [f"If it is {s}'s, run: {claims[s]}" for s in absent if s in claims]
+    them = agreeing(len(download.unplaced), "it", "them")
+    return [*lines, f"To place {them}, update the roster or add --assign SENDER=ID."]
 
 
 def filed_elsewhere(new: Collect, others: dict[str, Download]) -> list[str]:
@@ -78,10 +85,18 @@ def filed_elsewhere(new: Collect, others: dict[str, Download]) -> list[str]:
 
 
 def _head(course: Course, level: str) -> str:
+    """A student who has dropped is in neither count."""
+    absent = len(_absent(course, level))
+    enrolled = sum(not student.dropped for student in roster.everyone(course).values())
+    handed_in = counted(enrolled - absent, "student has", "students have")
+    return f"{level}: {handed_in} handed in, {counted(absent, 'has', 'have')} not."
+
+
+def _absent(course: Course, level: str) -> list[str]:
     grouping = groups.load(course, level)
     handed_in = {s for one in course.submitters(level) for s in grouping.counts_for(one).members}
-    absent = sum(not s.dropped and s.id not in handed_in for s in roster.load(course))
-    return f"{level}: {len(handed_in)} students have handed in, {absent} have not."
+    students = roster.everyone(course).values()
+    return [s.id for s in students if not s.dropped and s.id not in handed_in]
 
 
 def _about_groups(course: Course, level: str, download: Download) -> list[str]:
@@ -131,6 +146,6 @@ def _dropped(course: Course, level: str) -> list[str]:
 
 
 def _some(students: list[str]) -> str:
-    count = "1 student" if len(students) == 1 else f"{len(students)} students"
+    count = counted(len(students), "student")
     more = ", ..." if len(students) > MOST_NAMED else ""
-    return f"{count} ({', '.join(students[:MOST_NAMED])}{more})" if students else count
+    return f"{count} ({', '.join(students[:MOST_NAMED])}{more})"

@@ -1,16 +1,13 @@
 """From the rows that pages saved about one answer to each marker's opinion of it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import replace
 
 from autograde.marking.by_hand.page_rows import FromPage
 from autograde.marking.by_hand.typed import Typed, differently
-from autograde.model.marks import Result
+from autograde.model.marks import Mark
 from autograde.model.names import Cause
 from autograde.model.rubric import Opinion, Rubric, is_same_score
-from autograde.records.entry import Opinions
-from autograde.records.hand_marks import about_answer
-from autograde.records.rubrics import Rubrics
 
 
 def newest(rows: list[Typed], rubric: Rubric) -> dict[str, tuple[Typed, Opinion | None]]:
@@ -43,21 +40,9 @@ def _opinion(row: Typed, page: FromPage, rubric: Rubric) -> Opinion | None:
     return next(iter(rubric.rescored([opinion])), opinion)
 
 
-def carried_to_new_words(results: list[Result], rubrics: Rubrics) -> Iterator[Opinions]:
-    """Each tick stays with its line, where lines were reworded and none added, removed or moved."""
-    for result in results:
-        for name, mark in result.marks.items():
-            if mark.cause == Cause.RUBRIC_CHANGED:
-                keys = [line.key for line in rubrics[name].lines]
-                carried = {
-                    one.marker: replace(one, ticks=dict(zip(keys, one.ticks.values(), strict=True)))
-                    for one in mark.opinions
-                    if _are_in_place(list(one.ticks), keys)
-                }
-                about = about_answer(result.student, name, mark.answer)
-                yield Opinions(result.student, name, about, carried)
-
-
-def _are_in_place(old: list[str], new: list[str]) -> bool:
-    kept = set(old) & set(new)
-    return len(old) == len(new) and all(old.index(key) == new.index(key) for key in kept)
+def outdated(saved: Mark | None, rubric: Rubric, team: Collection[str]) -> list[str]:
+    """Former markers whose ticks leave a line undecided. Nobody is left to decide it."""
+    if saved is None or saved.cause != Cause.RUBRIC_CHANGED:
+        return []
+    undecided = (one.marker for one in saved.opinions if not rubric.rescored([one]))
+    return [marker for marker in undecided if marker not in team]

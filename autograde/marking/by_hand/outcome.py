@@ -51,8 +51,12 @@ def _unequal(exercise: str, scores: identical.Scores) -> str:
 
 
 def _change(old: Mark, new: Mark) -> str:
-    if not old.by_hand or old.pending:
+    if not old.by_hand or old.cause not in (None, Cause.RUBRIC_CHANGED):
         return ""
+    if new.cause == Cause.RUBRIC_CHANGED:
+        return (
+            "" if old.pending else f"{old.score:g} is pending, as new ticks are for an old rubric"
+        )
     if new.pending or not new.by_hand:
         return f"{old.score:g} is taken back"
     return "" if old.score == new.score else f"{old.score:g} is now {new.score:g}"

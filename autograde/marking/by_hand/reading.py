@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde.course import Course
-from autograde.marking.by_hand import opinions, outcome, refs, typed
+from autograde.marking.by_hand import opinions, outcome, refs, rewording, typed
 from autograde.marking.by_hand.typed import Typed
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Status
 from autograde.model.rubric import is_same_score, middle
+from autograde.model.wording import counted
 from autograde.records import assignment, gradebook, grades, piles, remedies, roster
 from autograde.records.entry import Given, Ledger, Opinions
 from autograde.records.hand_marks import about_answer
@@ -38,6 +39,7 @@ class Reading:
     level: str
     rubrics: Rubrics
     keep_saved: bool
+    team: set[str]  # the markers who have a page now
 
     def refuse(self, row: Typed, target: Target, saved: Mark, score: float) -> None:
         """The row differs from a mark that its marker never saw."""
@@ -60,23 +62,25 @@ def read_sheets(
     before = grades.to_mark(course, level)
     by_target, lines = _sorted_out(course, level, before, rows)
     ledger = Ledger(course, level)
+    team = {pile.marker for pile in piles.load(course, level).piles}
+    reading = Reading(level, ledger.rubrics, keep_saved, team)
     given: list[Given | Opinions] = []
     marked = 0
     for target, theirs in by_target:
-        new = _decided(Reading(level, ledger.rubrics, keep_saved), target, theirs)
+        new = _decided(reading, target, theirs)
         given += new
         marked += bool(target.mark) and any(map(_holds_a_mark, new))
     ledger.give(given, [row.note for row in rows])
     if reworded:
-        ledger.give(
-            list(opinions.carried_to_new_words(grades.to_mark(course, level), ledger.rubrics))
-        )
+        lines += rewording.accept(course, level)
     after = grades.to_mark(course, level) if given or reworded else before
     lines += outcome.lines(course, level, before, after)
     lines += still_open(paths)
+    if reworded and not rows:
+        return lines
     if not paths:
-        lines.append(f"No sheet or saved file lies in {piles.folder(course, level)}.")
-    return [*lines, f"Saved {marked} marks from {len(paths)} sheets."]
+        return [*lines, f"No sheet or saved file lies in {piles.folder(course, level)}."]
+    return [*lines, f"Saved {counted(marked, 'mark')} from {counted(len(paths), 'file')}."]
 
 
 def override(
@@ -179,6 +183,9 @@ def _decided(reading: Reading, target: Target, rows: list[Typed]) -> list[Given 
             if not any(is_same_score(score, opinion.score) for score in known):
                 reading.refuse(row, target, saved, opinion.score)
     by_marker = {marker: opinion for marker, (_, opinion) in newest.items()}
+    rubric = reading.rubrics[target.exercise]
+    if rubric.rescored(filter(None, by_marker.values())):
+        by_marker = dict.fromkeys(opinions.outdated(saved, rubric, reading.team)) | by_marker
     new = Opinions(target.student, target.exercise, target.about, by_marker)
     counting = middle([opinion for opinion in by_marker.values() if opinion])
     if from_sheets and counting and saved and not saved.is_set:  # as if read one after the other

@@ -3,12 +3,10 @@
 from pathlib import Path
 
 from autograde.course import Course
-from autograde.marking.by_hand import opinions
+from autograde.marking.by_hand import rewording
 from autograde.marking.by_hand.reading import files_to_read, still_open
 from autograde.marking.typing_in import saving
 from autograde.marking.typing_in.sheet_reading import SheetReader
-from autograde.records import grades
-from autograde.records.entry import Ledger
 
 
 def read_papers(
@@ -21,8 +19,5 @@ def read_papers(
     typings = reader.read(paths)
     lines = saving.save(course, exam, typings, reader.rows_read, keep_saved)
     if reworded:
-        ledger = Ledger(course, exam)
-        ledger.give(
-            list(opinions.carried_to_new_words(grades.marked(course, exam), ledger.rubrics))
-        )
+        lines += rewording.accept(course, exam)
     return [*reader.notes, *still_open(paths), *lines]

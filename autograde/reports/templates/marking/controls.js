@@ -5,6 +5,7 @@ const work = new Work(data.id, data.marker, COLUMNS);
 const review = new Review(work);
 const shell = new Shell(work, (token) => review.find(token));
 const view = new View(review, shell);
+let isBoxOpenedByDigit = false;
 
 function next() {
   shell.tell(review.next() ? "" : "All are marked. Press Save, and send the file to the instructor.");
@@ -20,6 +21,7 @@ function digit(number) {
   if (!lines.length) {
     const box = byId("mark");
     const longer = document.activeElement === box ? box.value.slice(0, box.selectionStart) + number : "";
+    isBoxOpenedByDigit ||= document.activeElement !== box;
     box.focus();
     box.value = Scoring.typed(review.current.question, longer) ? longer : number;
     typeMark(box.value);
@@ -45,13 +47,14 @@ function leaveBox() {
   view.show();
 }
 
-// Enter goes on from a box too, once the answer has its mark.
+// Enter only leaves a box that the marker opened, so what they type next is for the same answer.
 function finishBox(event) {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   if (event.target.getAttribute("aria-invalid") === "true") return;
+  const goesOn = isBoxOpenedByDigit && review.isDone(review.current);
   leaveBox();
-  if (review.isDone(review.current)) next();
+  if (goesOn) next();
 }
 
 const buttons = {
@@ -84,6 +87,7 @@ for (let number = 0; number <= 9; number++) outside[number] = () => digit(number
 [...COMMENT_KEYS].forEach((key, n) => (outside[key] = () => review.pick(review.comments[n])));
 bindKeys({ outside, anywhere: { Escape: leaveBox } });
 
+byId("mark").onblur = () => (isBoxOpenedByDigit = false);
 byId("mark").oninput = (event) => typeMark(event.target.value);
 byId("mark").onkeydown = (event) => {
   const name = event.altKey || event.key === "%" ? "" : keyName(event);

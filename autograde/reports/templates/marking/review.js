@@ -75,7 +75,7 @@ class Review {
 
   // Taking away the last tick leaves it unmarked: a zero is given on purpose.
   toggle(line) {
-    const ticks = Scoring.ticksIn(this.#row);
+    const ticks = Scoring.ticksIn(this.#row, this.current.question);
     ticks.set(line.key, !ticks.get(line.key));
     const isMet = (one) => ticks.get(one.key);
     const { question } = this.current;
@@ -140,7 +140,7 @@ class Review {
   // The same mark, under today's rubric and points.
   #today(row) {
     const { question } = this.current;
-    const ticks = Scoring.ticksIn(row);
+    const ticks = Scoring.ticksIn(row, question);
     if (ticks.size && question.lines.length) return Scoring.ticked(question, (line) => ticks.get(line.key));
     return Scoring.typed(question, String(Scoring.score(question, row))) ?? Scoring.BLANK;
   }

@@ -3,10 +3,15 @@
 const Scoring = {
   BLANK: { mark: "", ticks: "" },
 
-  // By each line's key, whether it was met.
-  ticksIn(row) {
+  // By each line's key, whether it was met. A line of `question` also has the tick of its former words.
+  ticksIn(row, question) {
     const pairs = row.ticks.split(" ").filter(Boolean).map((tick) => tick.split("="));
-    return new Map(pairs.map(([key, earned]) => [key, earned !== "no"]));
+    const ticks = new Map(pairs.map(([key, earned]) => [key, earned !== "no"]));
+    for (const line of question?.lines ?? []) {
+      const key = [line.key, ...(line.was ?? [])].find((one) => ticks.has(one));
+      if (key) ticks.set(line.key, ticks.get(key));
+    }
+    return ticks;
   },
 
   ticked(question, isMet) {
@@ -29,7 +34,7 @@ const Scoring = {
   // At today's points, which may differ from those that the row was marked under.
   score(question, row) {
     if (row.mark === "") return null;
-    const ticks = Scoring.ticksIn(row);
+    const ticks = Scoring.ticksIn(row, question);
     if (ticks.size && question.lines.length) {
       return Number(Scoring.ticked(question, (line) => ticks.get(line.key)).mark);
     }
@@ -40,7 +45,8 @@ const Scoring = {
   // Whether it has a mark, and leaves no line of today's rubric undecided.
   isWhole(question, row) {
     if (!row.ticks) return row.mark !== "";
-    return question.lines.length > 0 && question.lines.every((line) => row.ticks.includes(`${line.key}=`));
+    const ticks = Scoring.ticksIn(row, question);
+    return question.lines.length > 0 && question.lines.every((line) => ticks.has(line.key));
   },
 
   round(number, decimals) {

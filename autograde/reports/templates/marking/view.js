@@ -59,7 +59,7 @@ class View {
   #showMark(answer) {
     const { lines, points } = this.question;
     const row = this.review.rowOf(answer);
-    const ticks = Scoring.ticksIn(row);
+    const ticks = Scoring.ticksIn(row, this.question);
     const isDone = this.review.isDone(answer);
     const score = Scoring.score(this.question, row);
     lines.forEach((line, n) => {
