@@ -32,6 +32,8 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/week.py
 	$(BIN)/python benchmarks/waits.py
+	$(BIN)/python benchmarks/reviewing.py
+	$(BIN)/python benchmarks/exams.py
 	$(BIN)/python benchmarks/trees.py
 
 # pip would compile every file on one core. This uses all cores, and skips the libraries' own tests.

@@ -1,4 +1,4 @@
-"""Making an exam in a new course: three versions with their keys, and a paper for each student."""
+"""Making an exam in a new course: with keys, in versions or for each student. And quizzes."""
 
 import tempfile
 from pathlib import Path
@@ -21,17 +21,31 @@ QUESTIONS = [
 ]
 
 
+def exam_seconds(root: Path, size: int, *options: str) -> float:
+    create(root)
+    students = [roster.Student(f"s{n}", f"Simulated student {n}") for n in range(size)]
+    roster.save(Course(root), students)
+    return seconds(root, "dtcourse", "exam", "final", *QUESTIONS, *options)
+
+
+def quiz_seconds(root: Path, level: str) -> float:
+    return seconds(root, "dtcourse", "quiz", level, "--format", "moodle", "--out", "quiz.xml")
+
+
 def main() -> None:
+    tenth = CLASS // 10 or 1
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
-        create(root)
-        students = [roster.Student(f"s{n}", f"Simulated student {n}") for n in range(CLASS)]
-        roster.save(Course(root), students)
-        versions = seconds(root, "dtcourse", "exam", "midterm", *QUESTIONS, "--versions", "3")
-        personal = seconds(root, "dtcourse", "exam", "final", *QUESTIONS, "--personal")
-    print(f"| An exam of {len(QUESTIONS)} questions | Time | Limit |\n|---|--:|--:|")
-    print(f"| 3 versions with keys | {versions:.1f} s | 5 s |")
-    print(f"| {CLASS} personal papers with keys | {personal:.1f} s | 30 s |")
+        root = Path(folder, "versions")
+        versions = exam_seconds(root, CLASS, "--versions", "3")
+        few = exam_seconds(Path(folder, "few"), tenth, "--personal")
+        many = exam_seconds(Path(folder, "many"), CLASS, "--personal")
+        levels = [level for level in Course(root).levels if Course(root).has_lesson(level)]
+        quiz = max(quiz_seconds(root, level) for level in levels)
+    print("| Command | Time | Limit |\n|---|--:|--:|")
+    print(f"| `exam`, 3 versions | {versions:.1f} s | 5 s |")
+    print(f"| `exam`, {tenth} personal papers | {few:.1f} s | |")
+    print(f"| `exam`, {CLASS} personal papers | {many:.1f} s | 30 s |")
+    print(f"| `quiz`, the slowest level | {quiz:.1f} s | |")
 
 
 if __name__ == "__main__":

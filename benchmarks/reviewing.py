@@ -15,7 +15,7 @@ from autograde.publish.release import release
 from autograde.records import roster
 
 LEVEL = "essay"
-ANSWERS = 1000
+ANSWERS = 1000  # whatever the size of the class in the other benchmarks
 OPEN_LIMIT = 1000  # milliseconds
 STEP_LIMIT = 50
 MODEL = "It overfits.\n\nRubric:\n- 2: Names overfitting.\n- 1: Gives a remedy.\n- 1: Is clear."

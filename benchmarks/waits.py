@@ -34,6 +34,7 @@ def print_releases(root: Path) -> None:
 def print_demo(folder: Path) -> None:
     print("\n| Command | Time | Limit |\n|---|--:|--:|")
     print(f"| `demo` | {seconds(folder, 'dtcourse', 'demo'):.1f} s | {DEMO_SECONDS} s |")
+    print(f"| `demo --all` | {seconds(folder, 'dtcourse', 'demo', 'all', '--all'):.1f} s | |")
 
 
 def controls_of(widget: Callable, *arguments: object) -> list:

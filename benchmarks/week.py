@@ -1,4 +1,4 @@
-"""The instructor's weekly commands for 300 and 3,000 simulated students, beside `grade`."""
+"""Each command that deals with a class, for 300 and for 3,000 simulated students."""
 
 import json
 import shutil
@@ -22,19 +22,32 @@ QUESTION = """
 from autograde.exercises import Written
 why = Written("written-why", points=2, prompt="Why?", rubric=[(1, "Says why.")], model="Because.")
 """
-COMMANDS = [
-    "roster class.csv",
-    f"collect {LEVEL} canvas.zip",
-    f"grade {LEVEL}",
-    "status",
-    f"sheets {LEVEL}",
-    f"marks {LEVEL}",
-    f"override {LEVEL} s0000 written-why 2",
-    f"export {LEVEL} --format canvas",
-    "export total",
-    f"report {LEVEL}",
-    f"gradescope {LEVEL}",
-]
+LIMIT = 10  # times the time, for ten times the class
+SETTINGS = f'timezone = "UTC"\n[sections]\n{LEVEL}.A = 2026-03-03\n[late]\npercent_a_day = 5\n'
+COMMANDS = {
+    "roster": "roster class.csv",
+    "collect": f"collect {LEVEL} canvas.zip",
+    "groups": f"groups {LEVEL} pairs.csv",
+    "times": f"times {LEVEL} class.csv",
+    "grade": f"grade {LEVEL}",
+    "grade --dry-run": f"grade {LEVEL} --dry-run",
+    "status": "status",
+    "review": f"review {LEVEL} --markers 3",
+    "sheets": f"sheets {LEVEL}",
+    "marks": f"marks {LEVEL}",
+    "override": f"override {LEVEL} s0000 written-why 2",
+    "accept": f"accept {LEVEL} s0000",
+    "excuse": f"excuse {LEVEL} s0001",
+    "feedback": f"feedback {LEVEL}",
+    "keep": f"keep {LEVEL}",
+    "credit": f"credit {LEVEL} number-gini",
+    "export": f"export {LEVEL} --format canvas",
+    "export total": "export total",
+    "report": f"report {LEVEL}",
+    "key": f"key {LEVEL} --student s0000 --out key.html",
+    "gradescope": f"gradescope {LEVEL}",
+    "forget": "forget s0000 --yes",
+}
 
 
 def with_a_written_question(root: Path) -> Course:
@@ -60,9 +73,12 @@ def notebooks(course: Course) -> list[str]:
 
 def with_download(empty: Course, size: int, texts: list[str]) -> Course:
     root = Path(shutil.copytree(empty.root, empty.root.with_name(str(size))))
-    top = f"Student,ID,SIS Login ID,Section,{LEVEL} (1)\nPoints Possible,,,,20\n"
-    rows = (f"Student {n},{n + 1},s{n:04},A,\n" for n in range(size))
+    top = f"Student,ID,SIS Login ID,Section,Submitted,{LEVEL} (1)\nPoints Possible,,,,,20\n"
+    rows = (f"Student {n},{n + 1},s{n:04},{'AB'[n % 2]},2026-03-04 10:00,\n" for n in range(size))
     (root / "class.csv").write_text(top + "".join(rows))
+    pairs = (f"pair {n // 2},s{n:04}\n" for n in range(size // 10 * 8, size))
+    (root / "pairs.csv").write_text("group,student\n" + ("".join(pairs) or "pair,s0000"))
+    (root / "course.toml").write_text(SETTINGS)
     with zipfile.ZipFile(root / "canvas.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         for n in range(size):
             file.writestr(f"student_{n + 1}_{n + 1}_work.ipynb", texts[n])
@@ -88,10 +104,10 @@ def main() -> None:
         empty = with_a_written_question(Path(folder, "empty"))
         texts = notebooks(empty)
         courses = [with_download(empty, size, texts) for size in (SMALL, LARGE)]
-        times = {c: [timed(course, c) for course in courses] for c in COMMANDS}
-    print(f"| Command | {SMALL:,} students | {LARGE:,} students | Ratio |\n|---|--:|--:|--:|")
-    for command, (small, large) in times.items():
-        name = "export total" if "total" in command else command.split()[0]
+        times = {name: [timed(one, COMMANDS[name]) for one in courses] for name in COMMANDS}
+    print(f"| Command | {SMALL:,} students | {LARGE:,} students | Ratio (limit: {LIMIT}) |")
+    print("|---|--:|--:|--:|")
+    for name, (small, large) in times.items():
         print(f"| `{name}` | {small:.2f} s | {large:.2f} s | {large / small:.1f} |")
 
 

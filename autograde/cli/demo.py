@@ -11,6 +11,8 @@ from autograde.course import Course
 
 TIMEOUT = 3  # so that the looping student does not keep a newcomer waiting
 FIRST_LEVELS = 2  # the later ones take longer to release
+EXAM = "midterm"
+QUESTIONS = ["2/number-entropy", "2/choice-range", "3/number-split", "3/written-weights"]
 
 
 @main.command()
@@ -24,14 +26,16 @@ def demo(folder: Path, levels: tuple[str, ...], every_level: bool) -> None:
     if levels and every_level:
         raise click.UsageError("Give either --level or --all.")
     course, students = open_demo(folder.resolve())
-    usual = course.levels if every_level else course.levels[:FIRST_LEVELS]
+    lessons = [level for level in course.levels if course.has_lesson(level)]
+    usual = lessons if every_level else lessons[:FIRST_LEVELS]
     chosen = [course.level(name) for name in levels] or usual
-    chosen = [level for level in chosen if not course.has_exam(level)]
+    if EXAM in chosen:
+        raise click.UsageError(f"{EXAM} is an exam. Give --level one of: {', '.join(lessons)}.")
     for level in chosen:
         _teach(course, level, students)
-    _show(course, chosen[min(1, len(chosen) - 1)], students[6])
     if not (levels or every_level):
-        click.echo(f"\nThat was {len(chosen)} of {len(course.levels)} levels. --all adds the rest.")
+        click.echo(f"That was {len(chosen)} of {len(lessons)} levels. `demo --all` adds the rest.")
+    _show(course, chosen[min(1, len(chosen) - 1)], students[6])
 
 
 def _teach(course: Course, level: str, students: list[str]) -> None:
@@ -50,12 +54,18 @@ def _teach(course: Course, level: str, students: list[str]) -> None:
 
 
 def _show(course: Course, level: str, student: str) -> None:
+    from autograde.publish.exams import making
     from autograde.reports.overview import report
 
     page = course.root / "reports" / f"{level}.html"
     report(course, level, page)
+    with progress_bar("Printing an exam"):
+        making.make(
+            course, EXAM, [] if course.has_exam(EXAM) else QUESTIONS, None, forget_marks=False
+        )
     show_attention(course, level)
     click.echo("\nAll of these students are simulated. Open:")
     click.echo(f"  a lesson    {course.folder('release', level, level)}.ipynb")
     click.echo(f"  feedback    {course.folder('feedback', student, level, level)}.html")
     click.echo(f"  the report  {page}")
+    click.echo(f"  an exam     {course.root / 'exams' / EXAM / 'paper-A.pdf'}")

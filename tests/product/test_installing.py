@@ -95,6 +95,7 @@ def test_make_notebooks_writes_what_is_committed(clone):
 def test_make_bench_gives_every_table(clone):
     said = run("make", "bench", "STUDENTS=2", cwd=clone)
     rows = [*LEVELS, "ps1", "bubblewrap", "`release`", "`collect`", "ID3", "CART predict"]
+    rows += ["`forget`", "`demo`", "chord", "opening", "`exam`, 3 versions"]
     assert [row for row in rows if f"| {row} |" not in said] == []
     assert "Otter gave the first student 3 points" in said
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -219,6 +220,8 @@ def test_the_demo_has_every_habit(tmp_path, dtcourse):
         len(found) == len(list((tmp_path / "demo/feedback").glob(f"*/{LEVEL}/{LEVEL}.html"))) == 30
     )
     assert "Who needs attention" in said and "did not finish" in said
+    paper = said.splitlines()[-1].split(maxsplit=2)[-1]
+    assert Path(paper).read_bytes().startswith(b"%PDF")
 
 
 def test_the_demo_takes_some_levels_or_all(tmp_path, dtcourse):
