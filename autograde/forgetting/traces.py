@@ -4,6 +4,7 @@ The text may be another student's answer, which must keep its mark. So an ID tha
 or a word of that answer is replaced only where it is called an ID.
 """
 
+import json
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
@@ -17,7 +18,8 @@ SHORTEST_NUMBER = 6  # digits of an ID that no answer is likely to be
 BASE64 = r"[A-Za-z0-9+/]{64,}"
 BEGINS = r"(?:(?<![^\W_])|(?<=\\[nt]))(?<!\d\.)"  # JSON that is cut off still has its escapes
 ENDS = r"(?![^\W_]|\.\d)"
-LABEL = r"(?<![a-z])id(?:&#\d\d;|[^\w\n]){1,6}"
+CALLED_ID = r"id(?:&#\d\d;|[^\w\n]){1,6}"
+NEARBY = 100  # characters, within which a name or an ID lies
 NEVER = "(?!)"
 # In a notebook's stamps and in stored results, all that lies under these keys is an ID.
 ID_KEYS = {
@@ -45,7 +47,11 @@ class Traces:
         lookalikes = [text for other in others for text in _holding(other, [*telling, *names])]
         self._classmates = by_any_id(others)
         self._short = [name for name in stand_ins if name not in telling]
-        self._hints = [text.lower() for text in [*telling, *names, *words]]
+        terms = {text.lower() for text in [*telling, *names, *words]}
+        self._hints = [re.compile(_any_of([term]) + _ending(term)) for term in terms]
+        self._hints += [re.compile(f"{CALLED_ID}{_any_of([name])}{ENDS}") for name in self._short]
+        foreign = [word for term in [*names, *words] for word in term.split() if not word.isascii()]
+        self._escaped = {json.dumps(word)[1:-1].lower() for word in foreign}
         self._names = set(map(folded, names))
         self._telling = set(telling)
         self._any_id = re.compile(f"{BEGINS}(?:{_any_of(stand_ins)}){ENDS}", re.IGNORECASE)
@@ -54,7 +60,7 @@ class Traces:
             rf"|{_any_of(name for name in names if UNSPACED.fullmatch(name))}"
             rf"|{BEGINS}(?:{_any_of(names)}){ENDS}(?: \((?:{_any_of(stand_ins)})\))?"
             rf"|{BEGINS}(?P<telling>{_any_of(telling)}){ENDS}"
-            rf"|(?P<label>{LABEL})(?P<short>{_any_of(self._short)}){ENDS}"
+            rf"|(?P<label>(?<![a-z]){CALLED_ID})(?P<short>{_any_of(self._short)}){ENDS}"
             rf"|{BEGINS}(?<!\.)(?-i:{_any_of(map(str.title, words))}){ENDS}(?!\()",
             re.IGNORECASE,
         )
@@ -95,15 +101,15 @@ class Traces:
     def may_be_in(self, text: str) -> bool:
         """A quick look, which spares most notebooks and pages the slow one."""
         lowered = text.lower()
-        if any(not hint.isascii() for hint in self._hints) and not _is_plain_ascii(lowered):
+        if any(escaped in lowered for escaped in self._escaped):
             return True
-        first_words = {hint.split()[0] for hint in self._hints}
-        if any(_places_of(word, lowered) for word in first_words):
+        if any(f'"{name}"' in lowered for name in self._short):
             return True
-        before = (
-            lowered[max(at - 20, 0) : at] for s in self._short for at in _places_of(s, lowered)
-        )
-        return any(re.search(f'(?:{LABEL}|")$', start) for start in before)
+        if len(lowered) != len(text):  # as with İ, so places in one do not hold in the other
+            return True
+        places = [found.start() for hint in self._hints for found in hint.finditer(lowered)]
+        nearby = (text[max(at - NEARBY, 0) : at + NEARBY] for at in places)
+        return any(self.scrubbed(part) != part for part in nearby)
 
     def _replacement(self, found: re.Match) -> str:
         if found["kept"]:
@@ -161,10 +167,6 @@ def _any_of(texts: Iterable[str]) -> str:
     )
 
 
-def _is_plain_ascii(text: str) -> bool:
-    return text.isascii() and "\\u" not in text
-
-
-def _places_of(word: str, text: str) -> list[int]:
-    """Where it is not the beginning of a longer word."""
-    return [found.start() for found in re.finditer(f"{re.escape(word)}(?![a-z0-9])", text)]
+def _ending(term: str) -> str:
+    """It is not the beginning of a longer word, if its script has spaces."""
+    return "" if UNSPACED.fullmatch(term) else ENDS
