@@ -2,7 +2,7 @@
 
 It runs on every core, in warm processes that are not confined. The cells and calls are those that
 `grade` runs. Reading a notebook, the lesson's own cells and making the inputs are not timed.
-It counts processor time, which a busy machine does not stretch.
+It counts processor time, and so leaves out any wait for a core.
 """
 
 import contextlib
