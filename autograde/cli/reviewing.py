@@ -7,6 +7,7 @@ from autograde.cli.display import say
 from autograde.cli.group import level_argument, main, section_option
 from autograde.course import Course
 from autograde.model.advice import command
+from autograde.model.wording import counted
 
 
 @main.command()
@@ -35,12 +36,15 @@ def review(course: Course, level: str, markers: str, section: str) -> None:
         writer = PageWriter(course, level, dealt.handout.salt, dealt.answers)
         for pile in filled:
             to_mark = sum(dealt.awaits(pile.marker, token) for token in pile.tokens)
-            say(f"{writer.write(pile)}  ({to_mark} to mark)")
+            say(f"{writer.write(pile)}  ({counted(to_mark, 'answer')} to mark)")
         removed = piles.remove_pages(course, level, dealt.replaced, but=filled)
     if removed:
         say(f"Removed: {', '.join(removed)}. What was marked on them can still be read.")
     if dealt.unseen:
         say(f"Marks with no answer to show: {dealt.unseen}. Use `{command('sheets', level)}`.")
+    if not course.submitters(level):
+        collect = command("collect", level, "DOWNLOAD.zip")
+        return say(f"Nothing is collected for {level} yet. Run `{collect}`, then `grade`.")
     if not filled:
         return say("Nothing to mark on a page.")
     return say(

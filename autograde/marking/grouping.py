@@ -12,7 +12,7 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Cause, Status
-from autograde.model.wording import some
+from autograde.model.wording import counted, some
 from autograde.records import assignment, downloads, gradebook, groups, member_marks, roster
 from autograde.records.groups import Choice, Group, Grouping
 from autograde.records.sharing import Folder
@@ -62,7 +62,7 @@ def _summary(course: Course, level: str, grouping: Grouping) -> str:
     students = [s.id for s in roster.everyone(course).values() if not s.dropped]
     alone = [student for student in students if student not in grouping.by_student]
     others = f" Working alone: {some(alone)}." if alone else ""
-    return f"{level}: {sizes.total()} group{'s' * (sizes.total() > 1)} ({kinds}).{others}"
+    return f"{level}: {counted(sizes.total(), 'group')} ({kinds}).{others}"
 
 
 def use(course: Course, level: str, named: Collection[str], undo: bool) -> list[str]:
@@ -119,7 +119,7 @@ def _about(course: Course, level: str, folder: Folder, counting: Result) -> str:
     if counting.status == Status.UNGRADED:
         return f"{place}: not graded"
     is_read = folder.found.status == Status.GRADED
-    found = f"{folder.sure_score:g} automatic points" if is_read else "unreadable"
+    found = counted(folder.sure_score, "automatic point") if is_read else "unreadable"
     if any(mark.cause == Cause.WHICH_HAND_IN for mark in counting.marks.values()):
         return f"{place}: {found}. To count it: {command('groups', level, '--use', folder.holder)}"
     return f"{place}: {found}; {'counts' if folder.holder == counting.work_of else 'not counted'}"

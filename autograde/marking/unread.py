@@ -19,6 +19,7 @@ CELL_FAILS = (
     "Your cell has an error, so no value reached the grader here. "
     "Check that each answer is inside a pair of quotes."
 )
+MOST_NAMED = 3
 GIVING_UP = re.compile(
     r"\W*(to ?do|idk|skip(ped)?|pass|no idea|not sure|(i )?do(n.?t| not) know)?\W*", re.IGNORECASE
 )
@@ -38,7 +39,7 @@ def held_if_unread(name: str, mark: Mark, judge: Judge, paper: Paper, seen: Sigh
     if None in values.values() and any(map(_is_slip, own)):
         return _blaming_the_cell(mark).held(Cause.NOT_READ)
     if any(map(_is_attempt, _unreadable(mark, values))):
-        return mark.held(Cause.NOT_READ, UNREADABLE)
+        return mark.held(Cause.NOT_READ, " ".join([UNREADABLE, *_unread_steps(mark)]))
     return mark
 
 
@@ -46,6 +47,12 @@ def _blaming_the_cell(mark: Mark) -> Mark:
     """A step that the cell's error lost is not one that the student left out."""
     parts = [p | {"hint": CELL_FAILS} if p["hint"] == NO_ANSWER else p for p in mark.parts]
     return replace(mark, parts=parts)
+
+
+def _unread_steps(mark: Mark) -> list[str]:
+    """Each with what was typed, and what it should have been like."""
+    unread = [part for part in mark.parts if part["value"] is None and _is_attempt(part["given"])]
+    return [f"{part['label']} is {part['given']!r}. {part['hint']}" for part in unread[:MOST_NAMED]]
 
 
 def _unreadable(mark: Mark, values: dict[str, Any]) -> list[Any]:

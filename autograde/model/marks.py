@@ -88,6 +88,11 @@ class Mark:
         )
 
     @property
+    def flagged_by(self) -> list[str]:
+        """The markers who ask the instructor to look at it. A mark that is set answers them."""
+        return [one.marker for one in self.opinions if one.is_flagged and not self.is_set]
+
+    @property
     def mistakes(self) -> dict[str, str]:
         """Each mistake that counts, with the first hint that was given for it."""
         found: dict[str, str] = {}

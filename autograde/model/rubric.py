@@ -33,6 +33,7 @@ class Opinion:
     ticks: dict[str, bool] = field(default_factory=dict)  # by key; none if the mark was typed
     comment: str = ""
     changed: str = ""  # when, in ISO 8601
+    is_flagged: bool = False  # for the instructor to look at
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from autograde.course import Course
+from autograde.model import wording
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
@@ -76,8 +77,9 @@ def to_mark(course: Course, level: str) -> list[Result]:
 
 
 def _all_graded(level: str, results: list[Result]) -> list[Result]:
-    if waiting := sum(result.status == Status.UNGRADED for result in results):
-        raise CourseError(f"{waiting} submissions are not graded. Run `{command('grade', level)}`.")
+    if waiting := {result.holder for result in results if result.status == Status.UNGRADED}:
+        hand_ins = wording.counted(len(waiting), "hand-in is", "hand-ins are")
+        raise CourseError(f"{hand_ins} not graded. Run `{command('grade', level)}`.")
     return results
 
 

@@ -14,6 +14,7 @@ from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.model.settings import Late
 from autograde.model.times import local
+from autograde.model.wording import duration
 from autograde.records import deadlines, downloads, groups, hand_in_times
 
 PROJECT_WEIGHT = 2.0
@@ -81,7 +82,7 @@ def _by_time(rule: Late, delay: timedelta) -> Lateness:
     if minutes <= rule.grace_minutes:
         return Lateness()
     days = math.ceil(minutes / (24 * 60))
-    return _late(rule, days, f"Handed in {minutes // 60} h {minutes % 60} min late")
+    return _late(rule, days, f"Handed in {duration(minutes)} late")
 
 
 def _by_marker(rule: Late, extended: bool) -> Lateness:

@@ -1,5 +1,6 @@
 """The class list as the course folder keeps it."""
 
+import difflib
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
@@ -13,6 +14,8 @@ from autograde.model import windows
 from autograde.model.errors import CourseError
 from autograde.records import forgotten, stored
 from dtlesson.ids import plain_id
+
+MOST_SUGGESTED = 3
 
 
 class Stay(Struct, frozen=True):
@@ -107,9 +110,22 @@ def find_in(students: Index, typed: str) -> Student | None:
 
 
 def find(course: Course, typed: str) -> Student:
-    if student := find_in(by_any_id(everyone(course).values()), typed):
-        return student
-    raise CourseError(f"No one student has the ID {typed!r}. `dtcourse roster` lists them.")
+    """By any ID, or else by full name."""
+    students = everyone(course).values()
+    by_name = index(students, lambda s: [name_key(s.name)])
+    found = lookup(by_any_id(students), typed) or lookup(by_name, name_key(typed))
+    if len(found) == 1:
+        return found[0]
+    likely = [f"{s.id} ({s.name})" if s.name else s.id for s in found or _like(students, typed)]
+    step = f"Did you mean {' or '.join(likely)}?" if likely else "`dtcourse roster` lists them."
+    raise CourseError(f"No one student has the ID or name {typed!r}. {step}")
+
+
+def _like(students: Collection[Student], typed: str) -> list[Student]:
+    """Those whose ID or name, or a word of it, is nearly this."""
+    known = index(students, lambda s: [s.id, s.email, *s.aliases, s.name, *name_words(s.name)])
+    nearest = difflib.get_close_matches(plain_id(typed), known, n=1, cutoff=0.7)
+    return [student for key in nearest for student in known[key]][:MOST_SUGGESTED]
 
 
 def can_be_id(text: str) -> bool:

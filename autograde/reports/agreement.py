@@ -43,6 +43,7 @@ class Agreement:
     markers: list[MarkerRow]
     lines: list[LineRow]
     disputes: list[Dispute]
+    flagged: list[Dispute]
     unequal: list[tuple[str, identical.Scores]]  # identical answers with different marks
 
 
@@ -50,12 +51,12 @@ def of(course: Course, level: str, results: list[Result], entries: dict[str, Ent
     alike: dict[tuple[str, str, bool], Dispute] = {}
     for result in results:
         for name, mark in result.marks.items():
-            if len(mark.opinions) > 1 and not mark.pending:
+            if (len(mark.opinions) > 1 or mark.flagged_by) and not mark.pending:
                 key = (name, identical.likeness(result, name, entries), mark.is_set)
                 one = alike.setdefault(key, Dispute(name, mark, [], []))
                 one.students.append(result.student)
                 one.commands.append(command("override", level, result.student, name, "MARK"))
-    compared = list(alike.values())
+    compared = [one for one in alike.values() if len(one.mark.opinions) > 1]
     rubrics = Rubrics(course, level, assignment.items(course, level))
     lines = [
         _line(name, line, [one.mark.opinions for one in compared if one.exercise == name])
@@ -66,6 +67,7 @@ def of(course: Course, level: str, results: list[Result], entries: dict[str, Ent
         _markers(results, [one.mark for one in compared]),
         sorted((row for row in lines if row.split), key=lambda row: -row.split / row.compared),
         [one for one in compared if differ(one.mark.opinions)],
+        [one for one in alike.values() if one.mark.flagged_by],
         identical.marked_differently(results, entries),
     )
 

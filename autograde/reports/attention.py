@@ -20,8 +20,8 @@ class Concern(Struct, frozen=True):
     advice: str = ""  # `{students}` names them all, `{student}` the first
 
 
-BY_A_MARKER = "dtcourse sheets {level}"
-ON_A_PAGE = f"dtcourse review {{level}}  # or {BY_A_MARKER}"
+BY_A_MARKER = "dtcourse review {level}"
+ON_A_PAGE = f"{BY_A_MARKER}  # or dtcourse sheets {{level}}"
 SETTLED_BY = {
     Cause.WHICH_HAND_IN: "dtcourse groups {level}  # which lists the hand-ins to choose from",
     Cause.OWN_MARK: "dtcourse groups {level}  # which lists those marks; then override --alone",
@@ -39,16 +39,15 @@ SETTLED_BY = {
     ),
     Cause.NOT_REACHED: f"{BY_A_MARKER}  # or raise the limit, and grade",
     Cause.BAD_TEST: "dtcourse grade {level}  # once the test is mended",
-    Cause.ANSWER_CHANGED: ON_A_PAGE,
     Cause.RUBRIC_CHANGED: (
         "dtcourse review {level}  # or if only words changed, dtcourse marks {level} --reworded"
     ),
-    Cause.TO_MARK: ON_A_PAGE,
+    Cause.NOT_ON_PAPER: "dtcourse sheets {level}  # as there is no answer for a page to show",
 }
 WITH_DETAIL = {Cause.WHICH_PAPER, Cause.MISSING_PACKAGE, Cause.DENIED, Cause.BAD_TEST}
 WITH_DETAIL |= {Cause.WHICH_VERSION, Cause.TYPED_UNREAD}
 PENDING = {
-    cause: Concern(f"Pending: {for_staff(cause)}", SETTLED_BY.get(cause, BY_A_MARKER))
+    cause: Concern(f"Pending: {for_staff(cause)}", SETTLED_BY.get(cause, ON_A_PAGE))
     for cause in Cause
 }
 FLAGGED = {flag: Concern(flag.heading, flag.advice) for flag in Flag if flag.heading}

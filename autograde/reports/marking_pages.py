@@ -151,4 +151,5 @@ def _row(opinion: Opinion, rubric: Rubric) -> dict[str, str]:
         "mark": f"{opinion.score:g}",
         "ticks": " ".join(f"{key}={value}" for key, value in earned.items()),
         "changed": opinion.changed,
+        "flag": "yes" if opinion.is_flagged else "",
     }

@@ -10,6 +10,7 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
+from autograde.model.wording import counted
 from autograde.records import assignment, bank, grades, roster, sections
 from autograde.records.grades import Grade
 from autograde.reports import agreement, same_words, similarity
@@ -110,6 +111,7 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
         bands=Counter(map(_band, shares.values())),
         pending=_pending(graded),
         details=_details,
+        counted=counted,
         agreement=agreement.of(course, level, hand_ins, entries),
         exercises=[_exercise(name, hand_ins) for name in assignment.maxima(course, level)],
         mistakes=_mistakes(graded, entries),

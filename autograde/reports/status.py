@@ -8,6 +8,7 @@ from autograde.model.errors import CourseError
 from autograde.model.lms import Lms
 from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
+from autograde.model.wording import counted
 from autograde.publish import freshness
 from autograde.records import assignment, downloads, excusals, gradebook, pages
 from autograde.reports import attention
@@ -41,7 +42,7 @@ def _status(course: Course, level: str, results: list[Result]) -> tuple[str, str
     summary = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()) if count)
     if in_groups := [result for result in results if result.group]:
         hand_ins = len({result.holder for result in in_groups})
-        summary += f" ({len(in_groups)} in groups, with {hand_ins} hand-in{'s' * (hand_ins > 1)})"
+        summary += f" ({len(in_groups)} in groups, with {counted(hand_ins, 'hand-in')})"
     return summary or "released", _next(course, level, results, download.lms or "csv")
 
 

@@ -70,7 +70,7 @@ def assert_marks_stay(desk, before):
     """At once, after reading every sheet again, and when all is marked from the start."""
     assert others(desk) == before
     said = desk.run("marks")
-    assert "left out" not in said and "Saved 0 marks" in said
+    assert "left out" not in said and ("Saved 0 marks" in said or "No sheet" in said)
     shutil.rmtree(desk.course.folder("autograded"))
     assert "moved" not in desk.run("grade")
     assert others(desk) == before

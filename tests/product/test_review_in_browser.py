@@ -293,6 +293,39 @@ def test_a_new_page_keeps_unread_ticks_on_a_reworded_line(dtcourse, course, tab,
     expect(tab.locator("#lines [aria-pressed=true]")).to_contain_text("Mentions")
 
 
+def test_the_page_says_what_is_so(course, tab, tmp_path):
+    tab.set_viewport_size({"width": 1280, "height": 760})
+    press(tab, "m", "5")
+    expect(tab.locator("#refusal")).to_contain_text("from 0 to 3")
+    press(tab, "Escape", "1")
+    expect(tab.locator("#refusal")).to_be_hidden()
+    saved(tab, tmp_path / "x.csv")
+    expect(tab.locator("#notice")).to_contain_text("Saved as")
+    press(tab, "2")
+    expect(tab.locator("#notice")).to_be_hidden()
+    tab.evaluate("""() => {
+        for (const id of ["prompt", "lines"]) document.getElementById(id).style.height = "60rem";
+    }""")
+    for part in ("#map", "#next"):
+        expect(tab.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_a_flag_reaches_the_instructor_until_they_answer(dtcourse, course, tab, tmp_path):
+    go_to(tab, "Second")
+    press(tab, "f")
+    go_to(tab, "First")
+    press(tab, "1", "f")
+    said = dtcourse(course, "marks", LAB, saved(tab, tmp_path / "x.csv")).output
+    assert "a1, why: flagged for you by marker 1." in said
+    assert "a2, why: flagged for you by marker 1, with no mark." in said
+    dtcourse(course, "report", LAB)
+    assert "gave 2 and flagged it" in (course.root / "reports" / "lab.html").read_text("utf-8")
+    dtcourse(course, "feedback", LAB)
+    assert "flagged" not in course.folder("feedback", "a1", LAB, "lab.html").read_text("utf-8")
+    dtcourse(course, "override", LAB, "a1", "why", 2)
+    assert "flagged" not in dtcourse(course, "marks", LAB).output
+
+
 def test_the_page_fits_a_phone(tab):
     tab.set_viewport_size({"width": 390, "height": 800})
     go_to(tab, "<script>")

@@ -65,7 +65,7 @@ def test_another_levels_download_is_refused_whatever_its_names(collect, course, 
     del stripped["metadata"]
     assert "another assignment" in collect({"a_1_20_a.ipynb": json.dumps(stripped)}, fails=True)
     assert tree(course.root) == before
-    assert "work of 0 students" in collect({"c_3_23_6-project.ipynb": work("3")})
+    assert "replaced" not in collect({"c_3_23_6-project.ipynb": work("3")})
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -167,6 +167,12 @@ def test_the_wrong_file_is_named_with_what_to_do(dtcourse, course, page, read, t
     dtcourse(course, "release", "other")
     path = save(tmp_path / "x.csv", [good])
     assert f"dtcourse marks {LAB} " in dtcourse(course, "marks", "other", path, fails=True).output
+    assert "Nothing is collected for other" in dtcourse(course, "review", "other").output
+    assert dtcourse(course, "marks", "other").output.count("\n") == 1
+    (other := page.parent.with_name("other")).mkdir(exist_ok=True)
+    shutil.copy(path, other)
+    said = dtcourse(course, "marks", "other", fails=True).output
+    assert f"Nothing was saved. Move it into {page.parent}" in said
     assert scores(course) == {}
     shutil.copy(path, page.parent)
     assert "not saved" in dtcourse(course, "review", LAB, fails=True).output
@@ -270,7 +276,7 @@ def test_an_answer_for_every_marker_gets_the_middle_mark(dtcourse, course, tmp_p
         said = [dtcourse(course, "marks", LAB, path).output for path in order][-1]
         given = {s: m for s, m in marks_of(course).items() if m.by_hand}
         assert {(m.score, m.marker, m.comment) for m in given.values()} == {(2, "bea", "By bea.")}
-    assert "markers differ" in said
+    assert "markers differ on 1 answer." in said
     dtcourse(course, "report", LAB)
     report = (course.root / "reports" / "lab.html").read_text("utf-8")
     student = next(iter(given))
@@ -449,3 +455,23 @@ def test_ticks_for_an_old_rubric_never_drop_out_of_the_middle(dtcourse, course, 
     dtcourse(course, "review", LAB, "--markers", "bea,cal")
     read(row(bea, token, [1, 2]))
     assert set(scores(course).values()) == {3}
+
+
+def test_a_student_is_found_by_name_and_a_slip_gets_a_suggestion(dtcourse, course):
+    dtcourse(course, "override", LAB, "Quill, Mara", "why", 1)
+    assert scores(course) == {"mquill": 1}
+    assert "mquill" in dtcourse(course, "excuse", LAB, "mara quill").output
+    for slip in ("mqiull", "Mara Quil", "Quill"):
+        said = dtcourse(course, "excuse", LAB, slip, fails=True).output
+        assert "Did you mean mquill (Mara Quill)?" in said
+    roster.save(course, [*roster.load(course), Student("mq2", "Mara Quill")])
+    said = dtcourse(course, "forget", "Mara Quill", "--yes", fails=True).output
+    assert "mq2 (Mara Quill) or mquill (Mara Quill)" in said
+
+
+def test_ungraded_work_is_counted_in_hand_ins(dtcourse, course, tmp_path):
+    (tmp_path / "pairs.csv").write_text("group,student\nP,ed\nP,late\n")
+    dtcourse(course, "groups", LAB, tmp_path / "pairs.csv")
+    hand_in_answers(course, "ed", {"why": "Second thoughts."})
+    for command in ("export", "review"):
+        assert "1 hand-in is not graded" in dtcourse(course, command, LAB, fails=True).output

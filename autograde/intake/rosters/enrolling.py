@@ -13,6 +13,7 @@ from autograde.intake.rosters.matching import EMAILS, IDS, KEYS
 from autograde.intake.tables import Table
 from autograde.model.errors import CourseError
 from autograde.model.lms import Lms, parse_heading
+from autograde.model.wording import agreeing, counted
 from autograde.records import downloads, roster, sections
 from autograde.records.roster import Student, folded
 from dtlesson.ids import plain_id
@@ -48,8 +49,9 @@ def enrol(course: Course, path: Path, drop_others: bool = False, all_term: bool 
         _save(course, list(students.values()), columns.points(table))
     new = [student for student in listed.values() if student.id not in before]
     fate = "dropped" if drop_others else "kept (--drop-others drops them)"
-    others = f" {len(absent)} not in the file were {fate}." if absent else ""
-    head = f"Roster: {len(listed)} students, {len(new)} of them new.{others}"
+    were = agreeing(len(absent), "was", "were")
+    others = f" {len(absent)} not in the file {were} {fate}." if absent else ""
+    head = f"Roster: {counted(len(listed), 'student')}, {len(new)} of them new.{others}"
     doubles = _doubles(list(listed.values()), new, absent)
     moves = sections.moves(before, listed)
     return "\n".join([head, *_use_of(table.headings), *doubles, *moves])

@@ -36,7 +36,9 @@ def _opinion(row: Typed, page: FromPage, rubric: Rubric) -> Opinion | None:
     ticks = {key: earned is not None for key, earned in page.ticks.items()}
     if not is_same_score(row.score(), sum(filter(None, page.ticks.values()))):
         ticks = {}  # the mark was changed in a spreadsheet, so they no longer explain it
-    opinion = Opinion(page.marker, row.score(rubric.points), ticks, row.comment, page.changed)
+    opinion = Opinion(
+        page.marker, row.score(rubric.points), ticks, row.comment, page.changed, page.is_flagged
+    )
     return next(iter(rubric.rescored([opinion])), opinion)
 
 

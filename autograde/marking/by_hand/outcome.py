@@ -7,6 +7,7 @@ from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause
+from autograde.model.wording import counted
 from autograde.records import bank, gradebook, identical
 
 MOST_NAMED = 6
@@ -17,20 +18,27 @@ def lines(course: Course, level: str, before: list[Result], after: list[Result])
         for name in (name for name in old.marks if name in new.marks):
             if change := _change(old.marks[name], new.marks[name]):
                 yield f"{old.student}, {name}: {change}."
-    for name, scores in identical.marked_differently(after, bank.entries(course, level)):
+    entries = bank.entries(course, level)
+    for name, scores in identical.marked_differently(after, entries):
         yield _unequal(name, scores)
-    marks = [mark for result in after for mark in result.marks.values()]
-    if disputed := sum(mark.is_disputed for mark in marks):
-        advice = command("report", level)
-        yield f"Marks on which markers differ: {disputed}. The middle one counts. See `{advice}`."
+    found = [(result, name, mark) for result in after for name, mark in result.marks.items()]
+    marks = [mark for _, _, mark in found]
+    advice = command("report", level)
+    if disputed := {(n, identical.likeness(r, n, entries)) for r, n, m in found if m.is_disputed}:
+        answers = counted(len(disputed), "answer")
+        yield f"The markers differ on {answers}. The middle mark counts. See `{advice}`."
+    for result, name, mark in found:
+        if mark.flagged_by:
+            who = " and ".join(mark.flagged_by)
+            yield f"{result.student}, {name}: flagged for you by {who}. See `{advice}`."
     causes = Counter(mark.cause for mark in marks if mark.pending)
     if changed := causes[Cause.RUBRIC_CHANGED]:
         yield (
             f"Marks whose rubric has a new or reworded line: {changed}. Run "
             f"`{command('review', level)}`, or if only words changed, add --reworded."
         )
-    if causes:
-        yield f"Marks still pending: {causes.total()}."
+    if waiting := sum(result.pending for result in after):
+        yield f"Marks still pending: {causes.total()}, in {counted(waiting, 'hand-in')}."
 
 
 def on_twins(course: Course, level: str, student: str, exercise: str) -> list[str]:

@@ -29,6 +29,7 @@ class FromPage:
     changed: str
     ticks: dict[str, float | None]  # by line: what it earned; None if it was missed
     is_shared: bool
+    is_flagged: bool
 
 
 class Tokens:
@@ -58,10 +59,7 @@ class Tokens:
             return
         for level in self.course.levels:
             if Tokens(self.course, level)._knows_any(rows):
-                advice = command("marks", level, str(path))
-                raise CourseError(
-                    f"{path} is from a page of {level}, not {self.level}: `{advice}`."
-                )
+                raise _misfiled(self.course, path, level, self.level)
         record = piles.folder(self.course, self.level) / piles.FILE
         raise CourseError(
             f"{path} is from a page that this course folder does not know. Take it to its own "
@@ -71,6 +69,16 @@ class Tokens:
 
     def _knows_any(self, rows: list[Row]) -> bool:
         return any(_token(row) in self.members for row in rows)
+
+
+def _misfiled(course: Course, path: Path, its_level: str, level: str) -> CourseError:
+    step = f"Run `{command('marks', its_level, str(path))}`."
+    if path.resolve().parent == piles.folder(course, level).resolve():
+        again = command("marks", its_level)
+        step = f"Move it into {piles.folder(course, its_level)}, and run `{again}` and this again."
+    return CourseError(
+        f"{path} is from a page of {its_level}, not {level}. Nothing was saved. {step}"
+    )
 
 
 def is_from_page(row: Row) -> bool:
@@ -89,7 +97,8 @@ def read(row: Row, place: str, tokens: Tokens) -> FromPage:
     for column in (column for column, is_whole in whole.items() if not is_whole):
         raise _altered(place, column)
     earned = {t[1]: None if t[2] == MISSED else float(t[2]) for t in ticks if t}
-    return FromPage(row["marker"], changed, earned, _token(row) in tokens.shared)
+    is_shared = _token(row) in tokens.shared
+    return FromPage(row["marker"], changed, earned, is_shared, bool(row.get("flag")))
 
 
 def comment_in(row: Row) -> str:

@@ -12,7 +12,7 @@ from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Status
-from autograde.model.rubric import is_same_score, middle
+from autograde.model.rubric import Rubric, is_same_score, middle
 from autograde.model.wording import counted
 from autograde.records import assignment, gradebook, grades, piles, remedies, roster
 from autograde.records.entry import Given, Ledger, Opinions
@@ -69,6 +69,7 @@ def read_sheets(
     for target, theirs in by_target:
         new = _decided(reading, target, theirs)
         given += new
+        lines += _flagged_without_mark(target, theirs, ledger.rubrics[target.exercise])
         marked += bool(target.mark) and any(map(_holds_a_mark, new))
     ledger.give(given, [row.note for row in rows])
     if reworded:
@@ -112,6 +113,15 @@ def files_to_read(course: Course, level: str, named: list[Path]) -> list[Path]:
             "it, and send you the .csv file that this downloads."
         )
     return list(filter(typed.may_hold_marks, named))
+
+
+def _flagged_without_mark(target: Target, rows: list[Typed], rubric: Rubric) -> list[str]:
+    """No opinion keeps such a flag, so it is told as it is read."""
+    return [
+        f"{target.student}, {target.exercise}: flagged for you by {marker}, with no mark."
+        for marker, (row, opinion) in opinions.newest(rows, rubric).items()
+        if opinion is None and row.page and row.page.is_flagged
+    ]
 
 
 def _holds_a_mark(new: Given | Opinions) -> bool:

@@ -1,6 +1,6 @@
 // Joins the review to its keys, buttons and boxes, and starts it.
 
-const COLUMNS = ["exercise", "mark", "comment", "ticks", "marker", "changed", "ref"];
+const COLUMNS = ["exercise", "mark", "comment", "flag", "ticks", "marker", "changed", "ref"];
 const work = new Work(data.id, data.marker, COLUMNS);
 const review = new Review(work);
 const shell = new Shell(work, (token) => review.find(token));
@@ -12,7 +12,10 @@ function next() {
 }
 
 function typeMark(text) {
-  byId("mark").setAttribute("aria-invalid", !review.type(text));
+  const isMark = review.type(text);
+  const { points } = review.current.question;
+  byId("mark").setAttribute("aria-invalid", !isMark);
+  showText("refusal", isMark ? "" : `That is not a mark. Type a number from 0 to ${points}, or up to 100%.`);
 }
 
 // With no rubric, digits type the mark, such as 2 or 12.5. One that would make it too much starts anew.
@@ -62,6 +65,7 @@ const buttons = {
   nothing: () => review.giveAll(false),
   same: () => review.repeat(),
   clear: () => review.clear(),
+  flag: () => review.flag(),
   back: () => review.step(-1),
   forward: () => review.step(1),
   undo: () => review.undo(),
@@ -73,6 +77,7 @@ const outside = {
   a: buttons.all,
   s: buttons.same,
   x: buttons.clear,
+  f: buttons.flag,
   u: buttons.undo,
   "Ctrl+z": buttons.undo,
   ArrowLeft: buttons.back,

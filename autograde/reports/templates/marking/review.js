@@ -6,7 +6,7 @@ class Review {
     for (const question of data.questions) {
       for (const answer of question.answers) {
         answer.question = question;
-        answer.given = { ...Scoring.BLANK, comment: "", changed: "", ...answer.given, ref: this.#refOf(answer) };
+        answer.given = { ...Scoring.BLANK, comment: "", flag: "", changed: "", ...answer.given, ref: this.#refOf(answer) };
       }
     }
     this.answers = data.questions.flatMap((question) => question.answers);
@@ -103,6 +103,10 @@ class Review {
 
   clear() {
     this.#change(Scoring.BLANK);
+  }
+
+  flag() {
+    this.#change({ flag: this.#row.flag ? "" : "yes" });
   }
 
   write(comment) {

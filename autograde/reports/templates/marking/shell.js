@@ -33,6 +33,7 @@ class Shell {
   }
 
   tell(text) {
+    this.isTellingOfSave = false;
     showText("notice", text);
   }
 
@@ -40,9 +41,11 @@ class Shell {
     this.work.save(data.file);
     this.#showSaving();
     this.tell(`Saved as ${data.file}, among your downloads. Send the newest one to the instructor.`);
+    this.isTellingOfSave = true;
   }
 
   #showSaving() {
+    if (this.isTellingOfSave && this.work.unsaved) this.tell("");
     showText("unsaved", this.work.unsaved ? `${this.work.unsaved} not in a saved file` : "");
     byId("unkept").hidden = this.work.isKept;
   }
@@ -52,6 +55,6 @@ class Shell {
     if (!file) return;
     const count = this.work.load(await file.text(), isOnPage);
     input.value = "";
-    this.tell(count ? `Loaded ${count} answers.` : `${file.name} was not saved by this page. Choose ${data.file}.`);
+    this.tell(count ? `Loaded ${count} ${count === 1 ? "answer" : "answers"}.` : `${file.name} was not saved by this page. Choose ${data.file}.`);
   }
 }

@@ -52,7 +52,7 @@ class View {
     this.answer = answer;
     byId("answer").innerHTML = answer.html;
     showText("place", `Answer ${answers.indexOf(answer) + 1} of ${answers.length}`);
-    showText("count", answer.count > 1 ? `${answer.count} students gave this answer` : "");
+    showText("count", answer.count > 1 ? `${answer.count} hand-ins have this answer` : "");
     scrollTo(0, 0);
   }
 
@@ -68,17 +68,20 @@ class View {
       button.classList.toggle("undecided", ticks.size > 0 && !ticks.has(line.key));
     });
     byId("nothing").setAttribute("aria-pressed", isDone && score === 0);
+    byId("flag").setAttribute("aria-pressed", Boolean(row.flag));
     showText("score", isDone ? `${Scoring.round(score, 2)} / ${points}` : `Not marked, of ${points}`);
     byId("score").className = isDone ? "" : "soft";
     showText("hint", this.#hint(row, isDone));
     if (document.activeElement !== byId("mark")) {
       byId("mark").value = ticks.size ? "" : (score ?? "");
       byId("mark").removeAttribute("aria-invalid");
+      showText("refusal", "");
     }
     if (byId("comment").value !== row.comment) byId("comment").value = row.comment;
   }
 
   #hint(row, isDone) {
+    if (row.flag && row.mark === "") return "Flagged for the instructor. Give it your best mark too.";
     if (isDone || row.mark === "") return this.question.lines.length ? "" : "There is no rubric: a digit gives that many points.";
     if (Scoring.isWhole(this.question, row)) return "Your earlier mark is filled in. Next gives it again.";
     return "The rubric has changed. Tick any dashed line that is met, then press Next.";
@@ -110,7 +113,13 @@ class View {
       const name = this.#shade(answer) + (answer === current ? " here" : "");
       if (squares[n].className !== name) squares[n].className = name;
     });
+    this.#keepInView(squares[this.question.answers.indexOf(current)]);
     this.shell.showProgress(done.reduce((sum, count) => sum + count), this.review.answers.length);
+  }
+
+  // It scrolls the map alone, and never the page.
+  #keepInView(square) {
+    byId("map").scrollTop = square.offsetTop - byId("map").clientHeight / 2 + square.offsetHeight / 2;
   }
 
   // Empty if it is unmarked. A row never changes, but is replaced, so this is worked out once.
