@@ -39,7 +39,7 @@ def test_one_hand_in_on_a_partners_numbers_is_marked_once_and_counts_for_both(de
     assert "2 graded, 2 missing (2 in groups, with 1 hand-in)" in (
         desk.dtcourse(desk.course, "status").output
     )
-    assert "2 graded (in 1 hand-ins)" in desk.report()
+    assert "2 graded (in 1 hand-in)" in desk.report()
     assert "under the ID bo" in desk.run("key", "--student", "bo", "--out", desk.folder / "k.html")
 
 

@@ -16,6 +16,7 @@ from msgspec import structs
 from autograde.course import Course
 from autograde.model.marks import NO_ANSWER, Mark, Pending
 from autograde.model.names import Cause, Flag, Status
+from autograde.model.wording import counted
 from autograde.records import downloads, gradebook, grades, pages, roster
 from autograde.reports.causes import for_staff, for_student
 
@@ -66,7 +67,10 @@ def zipped(course):
 def test_a_page_is_stale_when_anything_that_it_shows_changes(dtcourse, course, collect, work):
     def refresh(*students):
         assert stale(course) == list(students)
-        assert f"{len(students)} students is stale" in dtcourse(course, "export", LEVEL).stderr
+        assert (
+            f"{counted(len(students), 'student')} is stale"
+            in dtcourse(course, "export", LEVEL).stderr
+        )
         dtcourse(course, "feedback", LEVEL)
         assert stale(course) == []
 
