@@ -2,25 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from pathlib import Path
 
 from autograde.course import Course
 from autograde.model.marks import Result
 from autograde.model.names import Status
 from autograde.records import columns, roster, stored
 
-
-def path(course: Course) -> Path:
-    return course.root / "excusals.json"
+FILE = stored.ByLevel("excusals.json", list[str])
 
 
 def load(course: Course, level: str) -> set[str]:
-    return set(_by_level(course).get(level, []))
+    return set(FILE.load(course, level))
 
 
 def save(course: Course, level: str, students: Collection[str]) -> None:
-    levels = _by_level(course) | {level: sorted(students)}
-    stored.write(path(course), {name: theirs for name, theirs in levels.items() if theirs})
+    FILE.save(course, level, sorted(students))
 
 
 def in_lms(course: Course, level: str) -> set[str]:
@@ -39,7 +35,3 @@ def not_missing(course: Course, level: str, results: list[Result]) -> list[Resul
         else result
         for result in results
     ]
-
-
-def _by_level(course: Course) -> dict[str, list[str]]:
-    return stored.read(path(course), dict[str, list[str]], {})

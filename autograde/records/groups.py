@@ -5,7 +5,6 @@ in one student's folder, and marks by hand stay with that folder, so regrouping 
 """
 
 from collections import Counter, defaultdict
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -64,17 +63,9 @@ class Grouping(Struct, frozen=True):
         return [member for member in self.counts_for(holder).members if member != holder]
 
 
-def path(course: Course) -> Path:
-    return course.root / "groups.json"
-
-
-def decided(course: Course, level: str) -> Decided:
-    return _by_level(course).get(level, Decided())
-
-
-def save(course: Course, level: str, new: Decided) -> None:
-    levels = _by_level(course) | {level: new}
-    stored.write(path(course), {name: one for name, one in levels.items() if one != Decided()})
+FILE = stored.ByLevel("groups.json", Decided)
+decided = FILE.load
+save = FILE.save
 
 
 def load(course: Course, level: str, download: Download | None = None) -> Grouping:
@@ -113,7 +104,3 @@ def moodle_name(name: str) -> str:
     """The same in the worksheet and in a folder's name, from which Moodle takes some signs."""
     kept = (sign for sign in name if sign not in "_&<>\"`|':\\/*?" and not sign.isspace())
     return "".join(kept).casefold() or name
-
-
-def _by_level(course: Course) -> dict[str, Decided]:
-    return stored.read(path(course), dict[str, Decided], {})

@@ -4,7 +4,6 @@ A time is about one hand-in, so work that replaces it has no time until a file g
 """
 
 from datetime import datetime
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -38,18 +37,9 @@ def after(hand_in: str) -> str:
     return f"after {hand_in}"
 
 
-def path(course: Course) -> Path:
-    return course.root / "times.json"
-
-
-def given(course: Course, level: str) -> list[Times]:
-    """What each file said. A later one wins."""
-    return stored.read(path(course), dict[str, list[Times]], {}).get(level, [])
-
-
-def save(course: Course, level: str, files: list[Times]) -> None:
-    levels = stored.read(path(course), dict[str, list[Times]], {}) | {level: files}
-    stored.write(path(course), {name: theirs for name, theirs in levels.items() if theirs})
+FILE = stored.ByLevel("times.json", list[Times])  # what each file said; a later one wins
+given = FILE.load
+save = FILE.save
 
 
 def load(course: Course, level: str, download: Download, grouping: Grouping) -> dict[str, datetime]:

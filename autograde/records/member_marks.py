@@ -1,7 +1,6 @@
 """Marks that one member of a group was given, in place of the group's."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -21,26 +20,18 @@ class MemberMark(Struct, frozen=True):
 
 
 Marks = dict[str, dict[str, MemberMark]]  # by student, then by exercise
-
-
-def path(course: Course) -> Path:
-    return course.root / "member-marks.json"
-
-
-def load(course: Course, level: str) -> Marks:
-    return stored.read(path(course), dict[str, Marks], {}).get(level, {})
+FILE = stored.ByLevel("member-marks.json", Marks)
+load = FILE.load
 
 
 def give(course: Course, level: str, student: str, exercise: str, new: MemberMark | None) -> None:
     """None takes it back."""
-    levels = stored.read(path(course), dict[str, Marks], {})
-    theirs = levels.setdefault(level, {}).setdefault(student, {})
+    marks = load(course, level)
+    theirs = marks.pop(student, {})
     theirs.pop(exercise, None)
     if new:
         theirs[exercise] = new
-    if not theirs:
-        del levels[level][student]
-    stored.write(path(course), levels)
+    FILE.save(course, level, marks | {student: theirs} if theirs else marks)
 
 
 def about(mark: Mark) -> str:

@@ -1,7 +1,6 @@
 """What the instructor decided after a fault in a level: marks for everyone, or no mark lowered."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -15,17 +14,9 @@ class Remedies(Struct, frozen=True, omit_defaults=True):
     kept: list[str] = []  # those on which no mark falls below the one that was returned
 
 
-def path(course: Course) -> Path:
-    return course.root / "remedies.json"
-
-
-def load(course: Course, level: str) -> Remedies:
-    return _by_level(course).get(level, Remedies())
-
-
-def save(course: Course, level: str, remedies: Remedies) -> None:
-    decided = _by_level(course) | {level: remedies}
-    stored.write(path(course), {name: one for name, one in decided.items() if one != Remedies()})
+FILE = stored.ByLevel("remedies.json", Remedies)
+load = FILE.load
+save = FILE.save
 
 
 def applied(course: Course, level: str, results: list[Result]) -> list[Result]:
@@ -45,10 +36,6 @@ def lowered(course: Course, level: str, results: list[Result]) -> list[str]:
         if (shares := given_out.get(result.student))
         if any(returned.higher_score(shares, *pair) for pair in result.marks.items())
     ]
-
-
-def _by_level(course: Course) -> dict[str, Remedies]:
-    return stored.read(path(course), dict[str, Remedies], {})
 
 
 def _remedied(result: Result, remedies: Remedies, shares: returned.Shares) -> Result:

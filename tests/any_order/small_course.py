@@ -33,7 +33,7 @@ def double(x):
 
 code = Function("code-double", points=2, prompt="Double it.", solution=double, answer=lambda x: 2 * x,
                 examples={{"one": (1,)}}, ordinary=[lambda random: random.randint(3, 99)] * 3)
-why = Written("written-why", points={points}, prompt="Why?", rubric=list(zip({weights}, ["Why.", "How."])), model="Because.")
+why = Written("written-why", points={points}, prompt="Why?", rubric=list(zip({weights}, ["Why.", "{words}"])), model="Because.")
 """
 # A student's drafts: the ID typed, how far the number is off, and the written answer.
 DRAFTS = {
@@ -51,6 +51,7 @@ class Key:
     offset: int = 0  # with 1, it is the slip that is right
     points: int = 2  # of the written answer
     weights: tuple = (1, 1)  # of its rubric's lines
+    words: str = "How"  # of its second line
 
     def points_of(self, exercise):
         return self.points if exercise == "written-why" else 2
@@ -69,7 +70,7 @@ class Shelf:
         self.simulator = Simulator(self._released(Key()), LEVEL)
 
     def _released(self, key):
-        course = Course(self.folder / f"key-{key.offset}-{key.points}-{key.weights[0]}")
+        course = Course(self.folder / f"key-{key.offset}-{key.points}-{key.weights[0]}-{key.words}")
         if course.root.exists():
             return course
         if key == Key():

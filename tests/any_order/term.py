@@ -158,6 +158,14 @@ class Term(Week):
         self.key = replace(self.key, weights=weights)
         self.key.write(self.course)
 
+    @rule(words=st.sampled_from(["How", "In what way"]))
+    def reword_the_rubric(self, words):
+        self.read_the_sheet()
+        self.key = replace(self.key, words=words)
+        self.key.write(self.course)
+        self.grade()
+        succeed(self.course, "marks", LEVEL, "--reworded")
+
     # Remedies
 
     @rule(exercise=st.sampled_from(["number-product", "code-double"]))

@@ -229,6 +229,6 @@ def test_a_list_of_groups_is_read_as_it_is_saved(desk, text):
 )
 def test_a_bad_list_of_groups_changes_nothing(desk, text, words):
     desk.groups()
-    before = groups.path(desk.course).read_bytes()
+    before = groups.FILE.path(desk.course).read_bytes()
     assert words in desk.groups(text, fails=True)
-    assert groups.path(desk.course).read_bytes() == before
+    assert groups.FILE.path(desk.course).read_bytes() == before

@@ -16,7 +16,10 @@ py_landlock.landlock.MIN_NET_ABI = 99
 seccomp.REFUSED = "ptrace"
 """
 BROKEN = {
-    "could read the key": "access.hidden_paths = lambda _: set(); access.SYSTEM += ' /'",
+    "could read the key": (
+        "access.hidden_paths = lambda _: set(); access.SYSTEM += ' /'\n"
+        "access.without = lambda folder, _: [folder]"
+    ),
     "could write outside its folder": (
         "real = confine.FileRules.allow_writing\n"
         "confine.FileRules.allow_writing = lambda rules, *folders: real(rules, '/')"
