@@ -3,7 +3,6 @@
 Ticks keep the key of the words that their marker saw, and are read through this.
 """
 
-
 from autograde.course import Course
 from autograde.records import stored
 

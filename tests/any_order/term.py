@@ -158,9 +158,15 @@ class Term(Week):
         self.key = replace(self.key, weights=weights)
         self.key.write(self.course)
 
+    def all_ticks_count(self):
+        """`--reworded` goes by the ticks that count now. Others come back pending, by design."""
+        marks = self.entered.marks.items()
+        ticked = [(s, a) for (s, _), own in marks for a in own if isinstance(own[a], tuple)]
+        return all(s in self.alone() and a in self.subjects(s, WRITTEN) for s, a in ticked)
+
+    @precondition(lambda self: self.all_ticks_count() and not (self.backup or self.typed_rows))
     @rule(words=st.sampled_from(["How", "In what way"]))
     def reword_the_rubric(self, words):
-        self.read_the_sheet()
         self.key = replace(self.key, words=words)
         self.key.write(self.course)
         self.grade()
