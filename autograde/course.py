@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograde import disk
 from autograde.model.errors import BadSetting, CourseError
+from autograde.model.toml_faults import explained
 
 if TYPE_CHECKING:  # the settings take long to import, and `--help` needs none
     from autograde.model.settings import Settings
@@ -39,7 +40,10 @@ class Course:
     def _toml(self) -> dict[str, Any]:
         path = self.root / "course.toml"
         try:
-            return tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+            text = path.read_text("utf-8-sig") if path.exists() else ""
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise CourseError(f"{path} cannot be read: {explained(error, text)}") from None
         except ValueError as error:
             raise CourseError(f"{path} cannot be read: {error}. Mend it, as UTF-8 TOML.") from None
 
@@ -59,7 +63,7 @@ class Course:
         from autograde.model.settings import check_levels
 
         with refusing_bad_settings():
-            check_levels(self.settings, self.levels)
+            check_levels(self.settings, self.levels, self.exams)
         if (self.root / "secret.txt").exists():
             _ = self.secret
 

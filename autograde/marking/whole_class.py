@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from autograde import __version__, disk
 from autograde.course import Course
 from autograde.marking import identity
+from autograde.marking.exams.whose_paper import Owners
 from autograde.marking.identity import Directory
 from autograde.marking.limits import limits_for, setup_for
 from autograde.model.advice import command
@@ -189,9 +190,12 @@ class ClassMarker:
 
     @cached_property
     def _versions(self) -> str:
-        """Of an exam: a digest of those that a paper may turn out to fit. Empty for a level."""
+        """Of an exam: a digest of those that a paper may fit, and whose they are. Else empty."""
         deal = exams.find_deal(self.course, self.level)
-        return digest(exams.known_versions(self.course, deal)) if deal else ""
+        if deal is None:
+            return ""
+        owners = Owners(self.course, self.level, deal)
+        return digest([*exams.known_versions(self.course, deal), owners.digest])
 
     @cached_property
     def _backend_name(self) -> str:

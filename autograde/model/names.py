@@ -44,6 +44,7 @@ class Flag(StrEnum):
         "No paper is typed in",
         "dtcourse review {level}  # type it in, or absent as its version",
     )
+    ABSENT = "absent", "Absent"
     PASSED_OVER = (
         "passed-over",
         "A newer attempt is of no use",
@@ -78,6 +79,7 @@ class Flag(StrEnum):
     # These come with a pending mark, and are listed under its cause.
     UNKNOWN_ID = "unknown-id", *UNLISTED, TOLD_TO_STUDENT
     OTHER_ID = "other-id", *UNLISTED, TOLD_TO_STUDENT
+    WHOSE_PAPER = "whose-paper"
     COMPUTED = "computed"
     MISSING_PACKAGE = "missing-package"
     STRAY_WORK = "stray-work"
@@ -91,8 +93,9 @@ class Cause(StrEnum):
 
     WHICH_HAND_IN = "which-hand-in"  # partners handed in different work
     WHICH_PAPER = "which-paper"  # it rests on an ID that the instructor must accept or reject
+    WHOSE_PAPER = "whose-paper"  # of an exam: it may be typed into the wrong student's row
     WHICH_VERSION = "which-version"  # of an exam: none was typed, or the answers fit another
-    NOT_TYPED = "not-typed"  # nobody has typed this question in from the paper
+    NOT_TYPED = "not-typed"  # nobody has typed all of this question in from the paper
     TYPED_UNREAD = "typed-unread"  # what was typed in from the paper cannot be read
     COMPUTED = "computed"  # the notebook works a by-hand answer out from the student's numbers
     MISSING_PACKAGE = "missing-package"

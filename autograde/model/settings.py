@@ -110,13 +110,19 @@ def parse(table: dict[str, Any]) -> Settings:
     return settings
 
 
-def check_levels(settings: Settings, levels: list[str]) -> None:
+def check_levels(settings: Settings, levels: list[str], exams: Collection[str] = ()) -> None:
     by_level = ("due", "sections", "extensions", "drafts", "weights")
     named = {name: set(getattr(settings, name)) for name in by_level}
     for name, theirs in (named | {"total": set(settings.total.never_drop)}).items():
         for level in sorted(theirs.difference(levels)):
             advice = _advice((name, level), levels)
             raise BadSetting(f"[{name}] has {level!r}, which is not a level. {advice}")
+    for name in ("due", "sections", "extensions", "drafts"):
+        for exam in sorted(named[name].intersection(exams)):
+            raise BadSetting(
+                f"[{name}] has {exam!r}, but an exam on paper is never late or a draft. Delete "
+                f"that line. To print a date, put it into the title in exams/{exam}/exam.toml."
+            )
 
 
 def fault(key: Key, value: Any, wanted: str = "") -> BadSetting:

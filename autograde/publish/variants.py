@@ -140,7 +140,7 @@ def entry_of(
 ) -> Entry:
     entry = Entry(
         kind=exercise.kind,
-        title=exercise.title or _title_from(exercise.id),
+        title=title_of(exercise),
         points=exercise.points if graded else 0,
         variables=exercise.variables,
         numbers_of=group.owner.id,
@@ -186,6 +186,10 @@ def _released_rows(group: Group, released: list[Numbers]) -> list[Row]:
             f"{error}\nThese numbers were released before, and must still work. If no student has "
             "them yet, `release --redraw` draws new ones."
         ) from None
+
+
+def title_of(exercise: Exercise) -> str:
+    return exercise.title or _title_from(exercise.id)
 
 
 def _title_from(exercise_id: str) -> str:

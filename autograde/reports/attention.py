@@ -26,8 +26,12 @@ SETTLED_BY = {
     Cause.WHICH_HAND_IN: "dtcourse groups {level}  # which lists the hand-ins to choose from",
     Cause.OWN_MARK: "dtcourse groups {level}  # which lists those marks; then override --alone",
     Cause.WHICH_PAPER: "dtcourse accept {level} {students}  # or reject",
+    Cause.WHOSE_PAPER: (
+        "dtcourse review {level}  # see whose paper it is. In a wrong row, type clear as the "
+        "version. In a right one, type the paper's code with ! after it"
+    ),
     Cause.WHICH_VERSION: "dtcourse review {level}  # mend the version, or confirm it as in A!",
-    Cause.NOT_TYPED: "dtcourse review {level}  # type it in, or - if they left it blank",
+    Cause.NOT_TYPED: "dtcourse review {level}  # type it in: - if blank, -- if the rest is too",
     Cause.TYPED_UNREAD: "dtcourse review {level}  # type it again, or give a mark with `override`",
     Cause.MISSING_PACKAGE: (
         f"{BY_A_MARKER}  # or install it, and grade. For a container, list it in course.toml, "
@@ -45,13 +49,15 @@ SETTLED_BY = {
     Cause.NOT_ON_PAPER: "dtcourse sheets {level}  # as there is no answer for a page to show",
 }
 WITH_DETAIL = {Cause.WHICH_PAPER, Cause.MISSING_PACKAGE, Cause.DENIED, Cause.BAD_TEST}
-WITH_DETAIL |= {Cause.WHICH_VERSION, Cause.TYPED_UNREAD}
+WITH_DETAIL |= {Cause.WHICH_VERSION, Cause.NOT_TYPED, Cause.TYPED_UNREAD}
+BOX_BY_BOX = (Cause.NOT_TYPED, Cause.TYPED_UNREAD)  # every sentence is told, not just the first
 PENDING = {
     cause: Concern(f"Pending: {for_staff(cause)}", SETTLED_BY.get(cause, ON_A_PAGE))
     for cause in Cause
 }
 FLAGGED = {flag: Concern(flag.heading, flag.advice) for flag in Flag if flag.heading}
 MISSING = Concern("Nothing was handed in")
+NO_PAPER = (Flag.NOT_TYPED, Flag.ABSENT)  # what an exam has in place of MISSING
 REPAIRED = Concern("Repaired")
 
 
@@ -81,16 +87,26 @@ def advice(concern: Concern, level: str, notes: Notes) -> str:
 
 
 def _concerns(result: Result) -> Iterator[tuple[Concern, str]]:
-    for pending in (mark.awaits for mark in result.marks.values() if mark.awaits):
-        yield PENDING[pending.cause], pending.detail if pending.cause in WITH_DETAIL else ""
+    for cause in dict.fromkeys(mark.cause for mark in result.marks.values() if mark.cause):
+        yield PENDING[cause], _detail(result, cause)
     is_held = any(mark.cause == Cause.DENIED for mark in result.marks.values())
     for flag, why in result.flags.items():
         if flag in FLAGGED and not (flag == Flag.DENIED and is_held):
             yield FLAGGED[flag], why
-    if result.status == Status.MISSING and Flag.NOT_TYPED not in result.flags:
+    if result.status == Status.MISSING and result.flags.keys().isdisjoint(NO_PAPER):
         yield MISSING, ""
     if result.repairs:
         yield REPAIRED, " ".join(result.repairs)
+
+
+def _detail(result: Result, cause: Cause) -> str:
+    if cause == Cause.WHOSE_PAPER:
+        return result.flags[Flag.WHOSE_PAPER]
+    awaited = (mark.awaits for mark in result.marks.values() if mark.awaits)
+    details = [pending.detail for pending in awaited if pending.cause == cause]
+    if cause in BOX_BY_BOX:
+        return " ".join(filter(None, details))
+    return details[0] if cause in WITH_DETAIL else ""
 
 
 def _who(notes: Notes, students: dict[str, Student]) -> Iterator[str]:

@@ -25,12 +25,16 @@ WORDS = {  # for staff, then for the student
         "the typed ID must be accepted or rejected",
         "Your numbers depend on the ID that you typed, which your instructor has yet to confirm.",
     ),
+    Cause.WHOSE_PAPER: (
+        "the paper may be in the wrong student's row",
+        "Your instructor has yet to confirm which paper is yours.",
+    ),
     Cause.WHICH_VERSION: (
         "the paper's version must be checked",
         "Your instructor has yet to confirm which version of the paper you had.",
     ),
     Cause.NOT_TYPED: (
-        "the question is not typed in yet",
+        "a box is not typed in yet",
         "This answer has yet to be typed in from your paper.",
     ),
     Cause.TYPED_UNREAD: (

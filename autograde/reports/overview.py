@@ -59,6 +59,8 @@ class Groups:
     """The students who need attention, by reason."""
 
     missing: list[str]
+    absent: list[str]  # from an exam
+    not_typed: list[str]
     unreadable: list[str]
     low: list[str]
     flagged: list[str]
@@ -99,6 +101,7 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
         "report.html",
         title=(released["title"] if released else level) + within,
         entries=entries,
+        is_exam=course.has_exam(level),
         students=students,
         results={result.student: result for result in results},
         graded=graded,
@@ -135,9 +138,14 @@ def _groups(given: dict[str, Grade], graded: list[Result], shares: dict[str, flo
     def with_flag(flag: Flag) -> list[str]:
         return [student for student, grade in given.items() if flag in grade.flags]
 
+    missing = with_status(Status.MISSING)
+    absent = [student for student in missing if Flag.ABSENT in given[student].flags]
+    not_typed = [student for student in missing if Flag.NOT_TYPED in given[student].flags]
     low = [student for student, share in shares.items() if share < LOW_SHARE]
     return Groups(
-        missing=with_status(Status.MISSING),
+        missing=[student for student in missing if student not in absent + not_typed],
+        absent=absent,
+        not_typed=not_typed,
         unreadable=with_status(Status.UNREADABLE),
         low=sorted(low, key=shares.__getitem__),
         flagged=[result.student for result in graded if result.flags],

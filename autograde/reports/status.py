@@ -37,13 +37,23 @@ def after_grading(course: Course, level: str, results: list[Result]) -> tuple[st
 
 def _status(course: Course, level: str, results: list[Result]) -> tuple[str, str]:
     download = downloads.load(course, level)
-    counts = Counter[str](result.status for result in excusals.not_missing(course, level, results))
-    counts.update(pending=sum(r.pending for r in results), unplaced=len(download.unplaced))
-    summary = ", ".join(f"{count} {what}" for what, count in sorted(counts.items()) if count)
+    expected = excusals.not_missing(course, level, results)
+    counts = Counter(map(_standing, expected))
+    counts.update(unplaced=len(download.unplaced))
+    parts = {what: f"{count} {what}" for what, count in sorted(counts.items()) if count}
+    if pending := sum(result.pending and result.status == Status.GRADED for result in expected):
+        parts[Status.GRADED] += f" ({pending} of them pending)"
+    summary = ", ".join(parts.values())
     if in_groups := [result for result in results if result.group]:
         hand_ins = len({result.holder for result in in_groups})
         summary += f" ({len(in_groups)} in groups, with {counted(hand_ins, 'hand-in')})"
     return summary or "released", _next(course, level, results, download.lms or "csv")
+
+
+def _standing(result: Result) -> str:
+    if Flag.ABSENT in result.flags:
+        return "absent"
+    return "not typed in" if Flag.NOT_TYPED in result.flags else result.status
 
 
 def _next(course: Course, level: str, results: list[Result], lms: str) -> str:

@@ -9,7 +9,7 @@ from autograde.records.piles import Pile
 from autograde.records.rubrics import Rubrics
 from autograde.reports.scripted import render_with_scripts
 
-SCRIPTS = ["table.js", "work.js", "keys.js", "shell.js", "papers.js", "typing.js"]
+SCRIPTS = ["table.js", "work.js", "keys.js", "shell.js", "papers.js", "slips.js", "typing.js"]
 
 
 def write_page(course: Course, exam: str, pile: Pile, content: dict[str, Any]) -> Path:

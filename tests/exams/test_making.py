@@ -80,14 +80,19 @@ def test_the_numbers_stay_through_edits_and_more_or_fewer_versions(dtcourse, cou
 
 def test_other_exercises_replace_the_questions_until_a_paper_is_typed_in(dtcourse, course):
     entropy = dealt(course)[0]
-    dtcourse(course, "exam", EXAM, "2/number-slip", "3/number-slip", "2/number-entropy")
+    dtcourse(
+        course, "exam", EXAM, "2/number-slip", "3/number-slip", "2/number-entropy", "--replace"
+    )
     names = ["number-slip", "number-slip-in-3-analysis", "number-entropy"]
     assert list(bank.entries(course, EXAM)) == names
     assert variant_on(course, "A", "number-entropy")["numbers"] == entropy
     dtcourse(course, "sheets", EXAM)
     type_in(sheet_of(course), {"001": {"version": "A"}})
     dtcourse(course, "marks", EXAM)
-    assert "another name" in dtcourse(course, "exam", EXAM, "2/number-gini", fails=True).output
+    assert (
+        "another name"
+        in dtcourse(course, "exam", EXAM, "2/number-gini", "--add", fails=True).output
+    )
     assert "so it stays" in dtcourse(course, "exam", EXAM, "--delete", fails=True).output
 
 

@@ -171,7 +171,7 @@ def on_one_line(tree):
 
 
 def test_a_tree_is_typed_on_one_line_or_given_a_mark(dtcourse, course):
-    dtcourse(course, "exam", EXAM, "6/tree-cart")
+    dtcourse(course, "exam", EXAM, "6/tree-cart", "--replace")
     dtcourse(course, "sheets", EXAM)
     tree = on_one_line(variant_on(course, "A", "tree-cart")["tree"])
     cells = [{"tree-cart.tree": tree}, {"tree-cart.tree": tree[:-1]}, {"tree-cart mark of 2": "1"}]

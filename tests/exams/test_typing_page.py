@@ -87,3 +87,45 @@ def test_two_browsers_share_one_page_by_question_while_the_points_change(dtcours
     save(page, folder / "one.csv")
     dtcourse(course, "marks", EXAM)
     assert exported(dtcourse, course)["001"]["score"] == 12
+
+
+def test_the_page_names_slips_keeps_no_impossible_mark_and_clears_a_row(dtcourse, course, page):
+    folder = course.root / "marking" / EXAM
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    dtcourse(course, "review", EXAM)
+    page.goto((folder / "marker-1.html").as_uri())
+    boxes = list(written_on(course, "A").values())
+    enter(page, "001", "A", "O.5", boxes[1], "--", "z", "", "", "5")
+    for slip in ["Box 1: “O.5”", "Box 3: “z” is none of", "question 4: “5” is no mark"]:
+        expect(page.locator("#slips")).to_contain_text(slip)
+    expect(page.locator("[aria-invalid=true]")).to_have_count(3)
+    expect(page.locator("[data-kind=mark]")).to_be_focused()
+    page.screenshot(path="/tmp/m16.png")
+    page.keyboard.press("Escape")
+    expect(page.locator("#notice")).to_contain_text("Simulated 001 (001). The mark for question 4")
+    enter(page, "002", "A", *boxes[:2])
+    page.keyboard.press("Escape")
+    enter(page, "003", "A", *boxes, "", "", "50%", "")
+    expect(page.locator("#marked")).to_contain_text("1 of 4")
+    save(page, folder / "first.csv")
+    assert "Not typed in yet: 2b" in dtcourse(course, "marks", EXAM).output
+    first, _, third, _ = gradebook.results(course, EXAM)
+    assert [m.cause for m in first.marks.values()] == [
+        "typed-unread",
+        None,
+        "typed-unread",
+        "to-mark",
+    ]
+    assert third.score == 10
+
+    enter(page, "003")
+    page.locator("[name=version]").select_text()
+    enter(page, "clear")
+    save(page, folder / "second.csv")
+    assert "003: cleared" in dtcourse(course, "marks", EXAM).output
+    enter(page, "003", "A", *boxes, "", "", "2", "")
+    save(page, folder / "third.csv")
+    dtcourse(course, "marks", EXAM)
+    assert exported(dtcourse, course)["003"]["score"] == 11
+    assert errors == []

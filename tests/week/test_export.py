@@ -370,7 +370,7 @@ def test_two_columns_of_one_name_need_a_choice(dtcourse, course, enrol, rows_of)
 
 def test_status_points_at_the_unknown_id(dtcourse, course):
     said = dtcourse(course, "status").output
-    assert "5 graded, 1 missing, 1 pending, 1 unreadable" in said
+    assert "5 graded (1 of them pending), 1 missing, 1 unreadable" in said
     assert f"accept {LEVEL} typo" in said and "release 6-project" in said
 
 

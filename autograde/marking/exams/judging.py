@@ -2,16 +2,26 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 from autograde.course import Course
 from autograde.exercises import Exercise
 from autograde.exercises.level import load
 from autograde.marking.exams import which_version
-from autograde.marking.exams.boxes import CHECKED, answers_in, boxes_of
+from autograde.marking.exams.boxes import (
+    CHECKED,
+    REST_BLANK,
+    Cells,
+    answers_in,
+    boxes_of,
+    tags_of,
+    typed_after_blank_rest,
+)
 from autograde.marking.exams.tree_notation import as_outline
 from autograde.marking.exams.which_version import Places
+from autograde.marking.exams.whose_paper import Owners
 from autograde.model.marks import Mark, Result, unmarked
-from autograde.model.names import Cause, Status
+from autograde.model.names import Cause, Flag, Status
 from autograde.records import bank, exams
 from autograde.records.exams import ABSENT
 from dtlesson.variants import Kind
@@ -28,19 +38,35 @@ class PaperMarker:
         self.entries = bank.entries(course, exam)
         self.exercises = self._exercises()
         self.versions = {one: self._places(one) for one in exams.known_versions(course, self.deal)}
+        self.owners = Owners(course, exam, self.deal)
+        self.tags = {
+            name: tags_of(number, entry)
+            for number, (name, entry) in enumerate(self.entries.items(), 1)
+        }
 
     def mark(self, student: str) -> Result:
         paper = exams.load_typed(self.course, self.exam, student)
         if paper.version == ABSENT:
-            return Result(student, Status.MISSING)
-        typed = {name: answers_in(paper.boxes, name, entry) for name, entry in self.entries.items()}
-        answers = {name: texts for name, texts in typed.items() if texts is not None}
+            return Result(student, Status.MISSING, flags={Flag.ABSENT: ""})
         version = paper.version.removesuffix(CHECKED)
         places = self._places(version) if version else {}
-        marks = {name: self._mark(name, places.get(name), typed[name]) for name in self.entries}
-        if not paper.version.endswith(CHECKED) and (doubt := self._doubt(version, answers)):
+        marks = {name: self._mark(name, places.get(name), paper.boxes) for name in self.entries}
+        if paper.version.endswith(CHECKED):
+            return Result(student, Status.GRADED, marks)
+        answers = self._answers(paper.boxes)
+        better = self._better_version(version, answers)
+        if doubt := self.owners.doubt(student, version, better):
+            marks = {name: mark.held(Cause.WHOSE_PAPER) for name, mark in marks.items()}
+            return Result(student, Status.GRADED, marks, {Flag.WHOSE_PAPER: doubt})
+        if doubt := _doubt(version, better):
             marks |= {name: marks[name].held(Cause.WHICH_VERSION, doubt) for name in answers}
         return Result(student, Status.GRADED, marks)
+
+    def _answers(self, cells: Cells) -> Answers:
+        """Of the questions that are at least begun."""
+        typed = {name: answers_in(cells, name, entry) for name, entry in self.entries.items()}
+        begun = {name: texts for name, texts in typed.items() if set(texts) - {None}}
+        return {name: [text or "" for text in texts] for name, texts in begun.items()}
 
     def _exercises(self) -> dict[str, Exercise]:
         """Each with the points that it has in the exam."""
@@ -54,21 +80,31 @@ class PaperMarker:
     def _places(self, version: str) -> Places:
         return {name: self.deal.place(version, entry) for name, entry in self.entries.items()}
 
-    def _mark(self, name: str, place: int | None, texts: list[str] | None) -> Mark:
+    def _mark(self, name: str, place: int | None, cells: Cells) -> Mark:
         entry = self.entries[name]
-        if texts is None:
-            cause = Cause.NOT_TYPED if boxes_of(name, entry) else Cause.TO_MARK
-            return replace(unmarked(entry["points"], cause), variant=place)
-        if place is None:
+        typed = answers_in(cells, name, entry)
+        if not typed:
+            return replace(unmarked(entry["points"]), variant=place)
+        texts = [text or "" for text in typed]
+        if place is None or set(typed) == {None}:
             mark = unmarked(entry["points"], Cause.WHICH_VERSION)
         else:
             mark = self._judged(name, place, texts)
-            # It may be the typist's slip, or an answer such as "log 3" that a person can read.
-            if why := _unread(mark, texts):
-                mark = mark.held(Cause.TYPED_UNREAD, why)
+        # It may be the typist's slip, or an answer such as "log 3" that a person can read.
+        unread = [*_unread(mark, texts, self.tags[name]), *self._contradictions(name, cells)]
+        if None in typed:
+            mark = unmarked(entry["points"], Cause.NOT_TYPED, _untyped(typed, self.tags[name]))
+        if unread:
+            waiting = [_untyped(typed, self.tags[name])] if None in typed else []
+            mark = mark.held(Cause.TYPED_UNREAD, " ".join([*unread, *waiting]))
         pairs = zip(boxes_of(name, entry), texts, strict=True)
         as_typed = "\n".join(f"{box.label}: {text}" for box, text in pairs if text)
         return replace(mark, variant=place, answer=as_typed if len(texts) > 1 else texts[0])
+
+    def _contradictions(self, name: str, cells: Cells) -> list[str]:
+        places = typed_after_blank_rest(cells, name, self.entries[name])
+        tags = [self.tags[name][place] for place in places]
+        return [f"Box {tag} has an answer, though {REST_BLANK} is before it." for tag in tags]
 
     def _judged(self, name: str, place: int, texts: list[str]) -> Mark:
         exercise = self.exercises[name]
@@ -79,17 +115,10 @@ class PaperMarker:
         seen = dict(zip(exercise.variables, texts, strict=True))
         return exercise.judge(self.entries[name]["variants"][place], seen)
 
-    def _doubt(self, version: str, answers: Answers) -> str:
-        """Empty if the typed version can be trusted."""
+    def _better_version(self, version: str, answers: Answers) -> str | None:
         versions = self.versions | {version: self._places(version)} if version else self.versions
         odds = partial(self._odds, answers)
-        better = which_version.better_version(odds, list(answers), versions, version)
-        if not version:
-            fits = f" The answers fit version {better}." if better else ""
-            return f"The paper's version was not typed in.{fits}"
-        if better:
-            return f"The paper was typed in as version {version}, but fits version {better}."
-        return ""
+        return which_version.better_version(odds, list(answers), versions, version)
 
     def _odds(self, answers: Answers, name: str, place: int) -> float:
         variant = self.entries[name]["variants"][place]
@@ -99,9 +128,28 @@ class PaperMarker:
         return which_version.odds_of_tree(variant, answers[name][0], judged)
 
 
-def _unread(mark: Mark, texts: list[str]) -> str:
-    """What the judge could not read, if that cost marks."""
-    if any(texts) and not mark.parts:
-        return f"The tree, as it was typed in, cannot be read. {mark.message}"
-    unread = [p for p in mark.parts if p["given"] and p["value"] is None and not p["credit"]]
-    return " ".join(f"{p['label']}: {p['given']!r} cannot be read as an answer." for p in unread)
+def _doubt(version: str, better: str | None) -> str:
+    """Empty if the typed version can be trusted."""
+    if not version:
+        fits = f" The answers fit version {better}." if better else ""
+        return f"The paper's version was not typed in.{fits}"
+    if better:
+        return f"The paper was typed in as version {version}, but fits version {better}."
+    return ""
+
+
+def _untyped(typed: list[str | None], tags: list[str]) -> str:
+    """Empty if the question is not even begun."""
+    waiting = [tag for tag, text in zip(tags, typed, strict=True) if text is None]
+    return f"Not typed in yet: {', '.join(waiting)}." if waiting != tags else ""
+
+
+def _unread(mark: Mark, texts: list[str], tags: list[str]) -> list[str]:
+    """What the judge could not read, if that cost marks. A tree's parts all have its one tag."""
+    if any(texts) and not (mark.parts or mark.pending):
+        return [f"Tree {tags[0]}, as it was typed in, cannot be read. {mark.message}"]
+    return [
+        f"Box {tag}: {part['given']!r} cannot be read as an answer."
+        for tag, part in zip(cycle(tags), mark.parts)
+        if part["given"] and part["value"] is None and not part["credit"]
+    ]

@@ -4,7 +4,15 @@ import re
 
 from autograde.course import Course
 from autograde.marking.by_hand.typed import score_in
-from autograde.marking.exams.boxes import CHECKED, LEFT_BLANK, VERSION, is_box, keys_of
+from autograde.marking.exams.boxes import (
+    CHECKED,
+    CLEAR,
+    LEFT_BLANK,
+    REST_BLANK,
+    VERSION,
+    is_box,
+    names_of,
+)
 from autograde.model.errors import CourseError
 from autograde.records import bank, exams
 from autograde.records.exams import ABSENT
@@ -22,40 +30,35 @@ class Checker:
         self.deal = exams.load_deal(course, exam)
         self.entries = bank.entries(course, exam)
         self.versions = exams.known_versions(course, self.deal)
-        self.keys = [VERSION]
-        for question, entry in self.entries.items():
-            self.keys += keys_of(question, entry)
+        self.names = names_of(self.entries)
 
     def cell(self, key: str, text: str, place: str) -> str:
-        """For any key but a mark's."""
+        """For any key but a mark's. `place` names the row, the student and the box."""
         if key == VERSION:
             return self._version(text, place)
         if len(text) > LONGEST:
-            raise CourseError(f"{place}: {key} has over {LONGEST} characters. Shorten it.")
+            raise CourseError(f"{place} has over {LONGEST} characters. Shorten it.")
         if is_box(key) and DATE.fullmatch(text):
             raise CourseError(
-                f"{place}: {key} is {text!r}. The spreadsheet may have made a date of a fraction. "
-                "Type it again with an apostrophe first, as in '3/4. Nothing was saved."
+                f"{place} is {text!r}. The spreadsheet may have made a date of a fraction. "
+                "Type it again with an apostrophe first, as in '3/4."
             )
         return text
 
-    def mark(self, key: str, text: str, out_of: float, place: str) -> str:
+    def mark(self, text: str, out_of: float, place: str) -> str:
         """As a per cent, which stays right if the question's points change."""
         if text.casefold() == TAKE_BACK:
             return TAKE_BACK
-        score = 0 if text in LEFT_BLANK else score_in(text, out_of, f"{place}, {key}")
+        score = 0 if text in (*LEFT_BLANK, REST_BLANK) else score_in(text, out_of, place)
         return as_per_cent(score, out_of)
 
     def _version(self, text: str, place: str) -> str:
-        if text.casefold() == ABSENT:
-            return ABSENT
+        if text.casefold() in (ABSENT, CLEAR):
+            return text.casefold()
         version = "".join(text.upper().split()).removeprefix("VERSION")
         if version.removesuffix(CHECKED) not in self.versions:
             wanted = ", ".join(self.deal.letters) or "the code that is printed on the paper"
-            raise CourseError(
-                f"{place}: there is no version {text!r}. Type {wanted} or {ABSENT}. "
-                "Nothing was saved."
-            )
+            raise CourseError(f"{place}: there is no version {text!r}. Type {wanted} or {ABSENT}.")
         return version
 
 

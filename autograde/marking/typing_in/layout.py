@@ -10,10 +10,10 @@ from autograde.marking.exams.boxes import (
     boxes_of,
     comment_key,
     mark_key,
+    tags_of,
     takes_a_mark,
 )
 from autograde.marking.typing_in import saving
-from autograde.model.box_labels import box_labels
 from autograde.model.errors import CourseError
 from autograde.records import exams
 from dtlesson.variants import Entry, Kind
@@ -40,8 +40,7 @@ VERSION_COLUMN = Column(VERSION, "Version")
 
 def columns_of(number: int, question: str, entry: Entry) -> list[Column]:
     """`number` is the question's on the paper."""
-    tags = box_labels(number, entry["variants"][0]) or [str(number)]
-    boxes = zip(tags, boxes_of(question, entry), strict=False)
+    boxes = zip(tags_of(number, entry), boxes_of(question, entry), strict=False)
     is_tree = entry["kind"] == Kind.TREE
     columns = [Column(box.key, f"{tag} {box.label}", is_long=is_tree) for tag, box in boxes]
     if takes_a_mark(entry):

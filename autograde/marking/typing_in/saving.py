@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import product
 
+from autograde import disk
 from autograde.course import Course
 from autograde.marking import whole_class
 from autograde.marking.by_hand.typed import score_in
@@ -12,6 +13,7 @@ from autograde.marking.exams.boxes import (
     comment_key,
     is_box,
     mark_key,
+    names_of,
     takes_a_mark,
     ticks_key,
 )
@@ -56,9 +58,14 @@ def save(
 ) -> list[str]:
     """All of it, or on a conflict none. `rows_read` is as for `Ledger.give`."""
     saved = saved_cells(course, exam)
-    merged = merge(typings, saved, keep_saved)
+    merged = merge(typings, saved, names_of(bank.entries(course, exam)), keep_saved)
+    cleared = [_clear(course, exam, student) for student in dict.fromkeys(merged.cleared)]
     deal = exams.load_deal(course, exam)
-    shown = {one.student: one.cells[VERSION] for one in typings if VERSION in one.cells}
+    shown = {
+        one.student: one.cells[VERSION]
+        for one in typings
+        if VERSION in one.cells and not one.clears
+    }
     for student, new in merged.new.items():
         paper = exams.load_typed(course, exam, student)
         version = new.get(VERSION) or paper.version or shown.get(student)
@@ -73,7 +80,18 @@ def save(
         about = results[student].about(name)
         given += _given(student, name, about, ledger.rubrics[name], saved.get(student, {}), merged)
     ledger.give(given, rows_read)
-    return [*merged.corrections, f"Papers with something new: {len(merged.new)}."]
+    return [*cleared, *merged.corrections, f"Papers with something new: {len(merged.new)}."]
+
+
+def _clear(course: Course, exam: str, student: str) -> str:
+    """Marks and comments go too, since they were given to another student's paper."""
+    if not exams.typed_path(course, exam, student).exists():
+        return f"{student}: nothing was saved, so there is nothing to clear."
+    ledger = Ledger(course, exam)
+    ledger.give([Given(student, name, None, "") for name in ledger.items])
+    exams.typed_path(course, exam, student).unlink()
+    disk.tidy_away(course.folder("submitted", student, exam))
+    return f"{student}: cleared. No paper is typed in for them now."
 
 
 def _given(

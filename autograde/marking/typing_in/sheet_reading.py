@@ -10,9 +10,9 @@ from autograde.intake import tables
 from autograde.marking.by_hand import refs
 from autograde.marking.by_hand.page_rows import instant
 from autograde.marking.by_hand.typed import name_of
-from autograde.marking.exams.boxes import VERSION, Cells
+from autograde.marking.exams.boxes import CLEAR, VERSION, Cells, is_ticks
 from autograde.marking.typing_in.checking import Checker
-from autograde.marking.typing_in.typings import Typing, stamps
+from autograde.marking.typing_in.typings import Typing, refusal, stamp, stamps, still_seen
 from autograde.model.errors import CourseError
 from autograde.records import roster
 from autograde.records.database import connect
@@ -74,15 +74,19 @@ class SheetReader:
 
     def __post_init__(self) -> None:
         self._checker = Checker(self.course, self.exam)
-        self._keys = {key.casefold(): key for key in self._checker.keys}
+        self._keys = {key.casefold(): key for key in self._checker.names}
+        self._faults: list[str] = []
         students = roster.everyone(self.course)
+        self._students = students
         self._by_id = roster.by_any_id(students.values())
         self._by_ref = {refs.whose(student, self.exam): student for student in students}
         self._last = last_read(self.course, self.exam)
 
     def read(self, paths: list[Path]) -> list[Typing]:
         rows = [row for path in paths for row in self._rows_in(path)]
-        typings = map(self._typing, _without_outdated(rows))
+        typings = list(map(self._typing, _without_outdated(rows)))
+        if self._faults:
+            raise refusal(self._faults, "Mend what is named above, and run this again.")
         return [typing for typing in typings if typing]
 
     def _rows_in(self, path: Path) -> list[Row]:
@@ -117,16 +121,35 @@ class SheetReader:
         last = self._last.get((sheet, ref), LastRead(shown, ""))
         if row.changed < last.changed:
             return None
-        cells = {key: self._cell(key, head, texts[head], row.place) for head, key in keys.items()}
-        self.rows_read.append([sheet, ref, ".".join(sorted(stamps(cells))), row.changed])
+        cells = self._cells(row, student, texts, keys)
+        seen = frozenset(last.stamps.split("."))
+        if stamp(VERSION, CLEAR) in seen and cells.get(VERSION) != CLEAR:
+            seen = frozenset()  # nothing that the row held before is saved any more
+        # An emptied cell, or one whose question is out of the exam for now, is still as last seen.
+        ticks = filter(is_ticks, filter(None, map(self._key, texts)))
+        now_seen = stamps(cells) | still_seen(seen, [*cells, *ticks])
+        self.rows_read.append([sheet, ref, ".".join(sorted(now_seen)), row.changed])
         marker = texts.get("marker") or f"the sheet {PurePosixPath(row.sheet).name}"
-        return Typing(student, row.place, cells, frozenset(last.stamps.split(".")), marker)
+        return Typing(student, row.place, cells, seen, marker)
+
+    def _cells(self, row: Row, student: str, texts: dict[str, str], keys: dict[str, str]) -> Cells:
+        """`texts` and `keys` are by heading. Each bad cell is noted, so that all can be named."""
+        name = self._students[student].name
+        whose = f"{row.place}, {name} ({student})" if name else f"{row.place}, {student}"
+        cells = {}
+        for heading, key in keys.items():
+            place = f"{whose}, {self._checker.names[key]}"
+            try:
+                cells[key] = self._cell(key, heading, texts[heading], place)
+            except CourseError as error:
+                self._faults.append(str(error))
+        return cells
 
     def _cell(self, key: str, heading: str, text: str, place: str) -> str:
         if not (mark := MARK_HEADING.fullmatch(heading)):
             return self._checker.cell(key, text, place)
         points = self._checker.entries[key.split()[0]]["points"]
-        return self._checker.mark(key, text, float(mark["out_of"] or 0) or points, place)
+        return self._checker.mark(text, float(mark["out_of"] or 0) or points, place)
 
     def _student(self, whose: str, typed: str, place: str) -> str | None:
         """The ref still tells after a spreadsheet has dropped an ID's zeros."""

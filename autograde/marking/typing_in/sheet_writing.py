@@ -17,7 +17,8 @@ from dtlesson.variants import Kind
 
 HOW_TO = [
     "Type each paper's version, or absent. Then type each box just as the student wrote it.",
-    "Type - where they left a question blank. An empty cell means that nobody has typed it yet.",
+    "Type - for a blank box, or -- if the rest of its question is blank too. An empty cell is "
+    "not typed yet. To take back a whole row, type clear as its version.",
 ]
 HOW_TO_TREE = f"Give a tree a mark, or type it like this: {EXAMPLE}"
 TEXT_FORMAT = "@"  # so that 3/4 does not become a date

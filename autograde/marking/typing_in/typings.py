@@ -1,15 +1,20 @@
 """What typists have typed, and merging it with what is saved. Nothing here writes."""
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from autograde.marking.exams.boxes import Cells, ticks_key
+from autograde.marking.exams.boxes import CLEAR, VERSION, Cells, is_ticks
 from autograde.model.errors import CourseError
 from dtlesson.reading import read_number
 from dtlesson.words import Unreadable
 
-MOST_CONFLICTS = 10  # that an error lists
+MOST_FAULTS = 10  # that an error lists
+AFTER_A_CONFLICT = (
+    "Look at the paper, and mend or empty the cell that is wrong. Or add --keep-saved, and "
+    "afterwards correct any saved one on a new sheet or page."
+)
 
 
 @dataclass(frozen=True)
@@ -27,11 +32,16 @@ class Typing:
         """Emptying a cell changes nothing, since another typist's copy has it empty too."""
         return {key: text for key, text in self.cells.items() if stamp(key, text) not in self.seen}
 
+    @property
+    def clears(self) -> bool:
+        return self.cells.get(VERSION) == CLEAR
+
 
 @dataclass
 class Merged:
     new: dict[str, Cells] = field(default_factory=dict)  # by student
     markers: dict[tuple[str, str], str] = field(default_factory=dict)  # by student and key
+    cleared: list[str] = field(default_factory=list)  # students
     corrections: list[str] = field(default_factory=list)
 
 
@@ -40,24 +50,42 @@ def stamp(key: str, text: str) -> str:
     plain = text.replace("\r", "").strip()
     with suppress(Unreadable):
         plain = f"{read_number(text):.5g}"
-    return hashlib.sha256(ascii((key, plain)).encode()).hexdigest()[:6]
+    return _digest(key) + _digest(plain)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(ascii(text).encode()).hexdigest()[:6]
+
+
+def still_seen(seen: frozenset[str], keys: Iterable[str]) -> frozenset[str]:
+    """Those that are of none of these keys."""
+    starts = tuple(map(_digest, keys))
+    return frozenset(one for one in seen if one and not one.startswith(starts))
 
 
 def stamps(cells: Cells) -> frozenset[str]:
     return frozenset(stamp(key, text) for key, text in cells.items())
 
 
-def merge(typings: list[Typing], saved: dict[str, Cells], keep_saved: bool) -> Merged:
-    """A typist may replace only what they saw. `saved` is by student."""
+def merge(
+    typings: list[Typing], saved: dict[str, Cells], names: dict[str, str], keep_saved: bool
+) -> Merged:
+    """A typist may replace only what they saw. `saved` is by student, and `names` by key."""
     merged = Merged()
     origins: dict[tuple[str, str], str] = {}
-    conflicts = []
-    for typing in typings:
+    conflicts = list(_typed_into_cleared(typings, names))
+    for typing in (one for one in typings if one.clears and VERSION in one.changed):
+        if not (unseen := _unseen(typing, saved.get(typing.student, {}), names)):
+            merged.cleared.append(typing.student)
+        elif not keep_saved:
+            said = f"{typing.place} clears {typing.student}'s paper, but"
+            conflicts.append(f"{said} more was saved meanwhile: {', '.join(unseen)}.")
+    for typing in (one for one in typings if not one.clears):
         who = typing.student
         for key, text in typing.changed.items():
             old = saved.get(who, {}).get(key)
             rival = merged.new.get(who, {}).get(key)
-            said = f"{typing.place} has {text!r} for {who}'s {key}, but"
+            said = f"{typing.place} has {text!r} for {who}'s {names[key]}, but"
             if old and stamp(key, old) == stamp(key, text):
                 continue
             if rival and stamp(key, rival) != stamp(key, text):
@@ -69,18 +97,32 @@ def merge(typings: list[Typing], saved: dict[str, Cells], keep_saved: bool) -> M
                 merged.new.setdefault(who, {})[key] = text
                 origins[who, key] = typing.place
                 merged.markers[who, key] = typing.marker
-                if old and key != ticks_key(key.split()[0]):
-                    merged.corrections.append(f"{who}, {key}: {old} is now {text}.")
+                if old and not is_ticks(key):
+                    merged.corrections.append(f"{who}, {names[key]}: {old} is now {text}.")
     if conflicts:
-        raise _conflict(conflicts)
+        raise refusal(conflicts, AFTER_A_CONFLICT)
     return merged
 
 
-def _conflict(conflicts: list[str]) -> CourseError:
-    more = len(conflicts) - MOST_CONFLICTS
-    lines = conflicts[:MOST_CONFLICTS] + ([f"And {more} more."] if more > 0 else [])
-    advice = (
-        "Nothing was saved. Look at the paper, and mend or empty the cell that is wrong. Or add "
-        "--keep-saved, and afterwards correct any saved one on a new sheet or page."
-    )
-    return CourseError("\n".join([*lines, advice]))
+def _typed_into_cleared(typings: list[Typing], names: dict[str, str]) -> Iterator[str]:
+    """It would be lost with the rest."""
+    clearing = {one.student: one.place for one in typings if one.clears and VERSION in one.changed}
+    for typing in typings:
+        place = typing.place if typing.clears else clearing.get(typing.student)
+        new = [names[key] for key in typing.changed if not (typing.clears and key == VERSION)]
+        if place and new:
+            yield (
+                f"{place} clears {typing.student}'s paper, but {typing.place} has something new "
+                f"for it: {', '.join(new)}."
+            )
+
+
+def _unseen(typing: Typing, saved: Cells, names: dict[str, str]) -> list[str]:
+    known = {key: text for key, text in saved.items() if key in names and not is_ticks(key)}
+    return [names[key] for key, text in known.items() if stamp(key, text) not in typing.seen]
+
+
+def refusal(faults: list[str], advice: str = "") -> CourseError:
+    more = len(faults) - MOST_FAULTS
+    lines = faults[:MOST_FAULTS] + ([f"And {more} more."] if more > 0 else [])
+    return CourseError("\n".join([*lines, f"Nothing was saved. {advice}".strip()]))

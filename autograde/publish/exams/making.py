@@ -1,12 +1,12 @@
 """What `dtcourse exam` does: make an exam, print it again, or delete it."""
 
+import difflib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-
-from msgspec.structs import replace
+from pathlib import Path
 
 from autograde import disk
-from autograde.course import Course
+from autograde.course import Course, write_whole
 from autograde.marking.by_hand.typed import files_of
 from autograde.marking.typing_in.sheet_reading import has_news
 from autograde.model.advice import command
@@ -14,44 +14,50 @@ from autograde.model.errors import CourseError
 from autograde.publish.exams import building, pdfs
 from autograde.publish.exams import plan as plans
 from autograde.publish.exams.building import Exam
-from autograde.publish.exams.plan import Plan
-from autograde.publish.exams.questions import Finder
+from autograde.publish.exams.choosing import Naming, choose
 from autograde.records import assignment, bank, cells, exams, piles, reserved, roster
 from autograde.records import receipt as receipts
 from autograde.records.database import connect
 from dtlesson.variants import Kind
 
-PRACTICE_POINTS = 2  # for an exercise that is worth none in its level
-
 
 def make(
-    course: Course, name: str, sources: Sequence[str], printed: int | None, forget_marks: bool
+    course: Course,
+    name: str,
+    sources: Sequence[str],
+    printed: int | None,
+    forget_marks: bool,
+    naming: Naming = Naming.WHOLE_LIST,
 ) -> list[str]:
     """`printed` is as in `building.draw`. Returns what the instructor should know."""
     assignment.released(course)  # which refuses a gradebook that was lost
     if name not in course.exams:
         plans.check_new_name(course, name)
-        if not sources:
+        if not sources or naming != Naming.WHOLE_LIST:
             example = command("exam", name, "2/number-entropy", "3/number-split")
-            raise CourseError(
-                f"There is no exam {name!r}. To make it, name exercises: `{example}`."
-            )
+            raise _no_exam(course, name, f"To make it, just name exercises: `{example}`.")
     if printed == 0 and all(student.dropped for student in roster.everyone(course).values()):
         raise CourseError("Personal papers need a class list. Run `dtcourse roster FILE` first.")
-    new_plan = _plan_for(course, name, sources) if sources else None
-    exam = building.draw(course, name, new_plan or plans.load(course, name), printed)
+    _require_same_kind(course, name, printed)
+    choice = choose(course, name, sources, naming) if sources else None
+    if choice and choice.changes and _is_sat(course, name):
+        raise CourseError(
+            f"Papers of {name} have been typed in, and it has other questions than these. Choose "
+            f"another name, or edit {exams.plan_path(course, name)} if you do mean to change it."
+        )
+    exam = building.draw(course, name, choice.plan if choice else plans.load(course, name), printed)
     files = pdfs.files_of(course, exam)
     disk.require_closed(pdfs.printed_before(course, name))
-    if new_plan:
-        plans.save(course, name, new_plan)
-    notes = building.record(course, exam, forget_marks)
-    return [*notes, *pdfs.write(course, name, files), *_caveats(exam)]
+    if choice:
+        write_whole(exams.plan_path(course, name), choice.text)
+    notes = [*(choice.changes if choice else ()), *building.record(course, exam, forget_marks)]
+    return [*notes, *pdfs.write(course, name, files), *_caveats(course, exam)]
 
 
 def delete(course: Course, name: str) -> list[str]:
     """Its numbers stay out of every draw, since students may have seen them."""
     if name not in course.exams:
-        raise CourseError(f"There is no exam {name!r}. `dtcourse status` lists the exams.")
+        raise _no_exam(course, name, "`dtcourse status` lists the exams.")
     if typed := course.submitters(name):
         raise CourseError(
             f"Papers of {name} have been typed in ({len(typed)}), so it stays. To leave it out of "
@@ -59,7 +65,11 @@ def delete(course: Course, name: str) -> list[str]:
         )
     if name in course.settings.weights:
         raise CourseError(f"First take {name} out of [weights] in course.toml.")
-    _refuse_unread(course, name)
+    for path in _unread(course, name):
+        raise CourseError(
+            f"{path} has papers typed into it, so {name} stays. Read them with "
+            f"`{command('marks', name)}`, or delete that file if it was a trial."
+        )
     for path in [*files_of(course, name), *piles.folder(course, name).glob("*.html")]:
         path.unlink()
     (piles.folder(course, name) / piles.FILE).unlink(missing_ok=True)
@@ -83,34 +93,40 @@ def delete(course: Course, name: str) -> list[str]:
     return [f"Deleted {name}. No later exam, quiz or homework will have its numbers."]
 
 
-def _refuse_unread(course: Course, name: str) -> None:
-    for path in files_of(course, name):
-        if has_news(course, name, path):
-            raise CourseError(
-                f"{path} has papers typed into it, so {name} stays. Read them with "
-                f"`{command('marks', name)}`, or delete that file if it was a trial."
-            )
+def _no_exam(course: Course, name: str, advice: str) -> CourseError:
+    by_spelling = {exam.casefold(): exam for exam in course.exams}
+    near = difflib.get_close_matches(name.casefold(), by_spelling, n=1)
+    guess = f" Did you mean {by_spelling[near[0]]}?" if near else ""
+    return CourseError(f"There is no exam {name!r}.{guess} {advice}")
 
 
-def _plan_for(course: Course, name: str, sources: Sequence[str]) -> Plan | None:
-    """None if the exam's file already has just these exercises, in whatever order."""
-    finder = Finder(course)
-    found = finder.find_all(sources)
-    has_file = exams.plan_path(course, name).exists()
-    old = plans.load(course, name) if has_file else plans.first_plan(name)
-    chosen = {finder.in_full(source): points for source, points in old.questions.items()}
-    if chosen.keys() == found.keys():
-        return None
-    if has_file and course.submitters(name):
+def _unread(course: Course, name: str) -> Iterator[Path]:
+    """The files with something typed into them that `marks` has not saved."""
+    return (path for path in files_of(course, name) if has_news(course, name, path))
+
+
+def _is_sat(course: Course, name: str) -> bool:
+    return bool(course.submitters(name)) or any(_unread(course, name))
+
+
+def _require_same_kind(course: Course, name: str, printed: int | None) -> None:
+    deal = exams.find_deal(course, name)
+    if (
+        deal
+        and printed is not None
+        and deal.is_personal != (printed == 0)
+        and _is_sat(course, name)
+    ):
+        kind = "personal papers" if deal.is_personal else f"versions {', '.join(deal.letters)}"
         raise CourseError(
-            f"Papers of {name} have been typed in, and it has other questions than these. Choose "
-            f"another name, or edit {exams.plan_path(course, name)} if you do mean to change it."
+            f"Papers of {name} have been typed in, so it keeps its {kind}. For another sitting, "
+            "make an exam with another name."
         )
-    usual = {source: exercise.points or PRACTICE_POINTS for source, (_, exercise) in found.items()}
-    return replace(old, questions={source: chosen.get(source, usual[source]) for source in found})
 
 
-def _caveats(exam: Exam) -> Iterator[str]:
+def _caveats(course: Course, exam: Exam) -> Iterator[str]:
+    if kept := pdfs.letters_still_needed(course, exam):
+        yield f"Note: papers of version {', '.join(kept)} are typed in, so those PDFs stay."
     fixed = [name for name, fresh in exam.questions.items() if not fresh.has_own_numbers]
     choices = [name for name in fixed if exam.questions[name].entry["kind"] == Kind.CHOICE]
     if choices:

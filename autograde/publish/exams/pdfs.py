@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from autograde.course import Course, write_whole
+from autograde.marking.exams.boxes import CHECKED
 from autograde.publish.exams.building import Exam
 from autograde.publish.printing import PageSize, Paper, Printed, Question, keys_pdf, papers_pdf
 from autograde.records import exams, roster
@@ -13,17 +14,30 @@ Files = dict[str, Printed]  # by their names
 
 
 def files_of(course: Course, exam: Exam) -> Files:
+    """With the paper and the key of every version that is typed in, even if it is not wanted."""
     deal = exam.deal
-    if not deal.is_personal:
-        files = {}
-        for letter in deal.letters:
-            files[f"paper-{letter}.pdf"] = papers_pdf([_paper(exam, letter)])
-            files[f"key-{letter}.pdf"] = keys_pdf([_paper(exam, letter)])
+    files = {}
+    for letter in [*deal.letters, *letters_still_needed(course, exam)]:
+        files[f"paper-{letter}.pdf"] = papers_pdf([_paper(exam, letter)])
+        files[f"key-{letter}.pdf"] = keys_pdf([_paper(exam, letter)])
+    codes = _typed_versions(course, exam.name) - {*deal.versions, exams.ABSENT, ""}
+    if not (deal.is_personal or codes):
         return files
-    students = [student for student in roster.everyone(course).values() if not student.dropped]
+    everyone = roster.everyone(course).values()
+    students = [one for one in everyone if not one.dropped or deal.code_of(one.id) in codes]
     papers = [_paper(exam, deal.code_of(one.id), one.name, one.id) for one in students]
     papers += [_paper(exam, code) for code in deal.spare_codes]
-    return {"papers.pdf": papers_pdf(papers), "keys.pdf": keys_pdf(papers)}
+    return files | {"papers.pdf": papers_pdf(papers), "keys.pdf": keys_pdf(papers)}
+
+
+def letters_still_needed(course: Course, exam: Exam) -> list[str]:
+    unwanted = exam.deal.versions.keys() - exam.deal.letters
+    return sorted(unwanted & _typed_versions(course, exam.name))
+
+
+def _typed_versions(course: Course, name: str) -> set[str]:
+    papers = (exams.load_typed(course, name, student) for student in course.submitters(name))
+    return {paper.version.removesuffix(CHECKED) for paper in papers}
 
 
 def printed_before(course: Course, name: str) -> list[Path]:
@@ -34,13 +48,14 @@ def printed_before(course: Course, name: str) -> list[Path]:
 def write(course: Course, name: str, files: Files) -> list[str]:
     """Earlier ones go, lest an outdated paper be handed out. Returns lines for the instructor."""
     folder = exams.plan_path(course, name).parent
-    for path in printed_before(course, name):
-        if path.name not in files:
-            path.unlink()
+    gone = [path.name for path in printed_before(course, name) if path.name not in files]
+    for file in gone:
+        (folder / file).unlink()
     for file, printed in files.items():
         write_whole(folder / file, printed.pdf, mode=0o600)
     notes = dict.fromkeys(note for printed in files.values() for note in printed.notes)
-    return [f"Wrote {', '.join(files)} in {folder}", *notes]
+    removed = [f"Removed {', '.join(gone)}. Asked for again, they have the same numbers."]
+    return [f"Wrote {', '.join(files)} in {folder}", *(removed if gone else ()), *notes]
 
 
 def _paper(exam: Exam, version: str, student_name: str = "", student_id: str = "") -> Paper:

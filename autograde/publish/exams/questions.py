@@ -13,8 +13,9 @@ from autograde.exercises.reads import noting_reads
 from autograde.model.errors import CourseError
 from autograde.publish.drawing import MOST_DRAWS
 from autograde.publish.fresh_numbers import Asked
-from autograde.publish.variants import groups_of
+from autograde.publish.variants import groups_of, title_of
 
+PRACTICE_POINTS = 2  # for an exercise that is worth none in its level
 SEED = "seed"  # numbers that hold one stand for rows that only a computer can draw
 
 
@@ -49,21 +50,44 @@ class Finder:
             raise CourseError(f"Write {source!r} as LEVEL/EXERCISE, such as 2/number-entropy.")
         return f"{self.course.level(short)}/{wanted}"
 
-    def _find(self, source: str) -> Asked:
-        name, _, wanted = self.in_full(source).partition("/")
+    def level(self, name: str) -> Level:
         if not self.course.has_lesson(name):
             raise CourseError(f"{name} is no lesson, so it has no exercises with numbers to draw.")
         if name not in self.levels:
             with noting_reads(self.course.root) as read:
                 self.levels[name] = load(self.course, name, afresh=True)
             self.read += [*read, *self.levels[name].modules]
-        level = self.levels[name]
+        return self.levels[name]
+
+    def _find(self, source: str) -> Asked:
+        name, _, wanted = self.in_full(source).partition("/")
+        level = self.level(name)
         if wanted not in level.exercises:
             choices = ", ".join(level.exercises)
             raise CourseError(
                 f"There is no exercise {source!r}. After {name}/ write one of: {choices}."
             )
         return level, level.exercises[wanted]
+
+
+def points_on_paper(exercise: Exercise) -> float:
+    return exercise.points or PRACTICE_POINTS
+
+
+def on_offer(course: Course, short: str) -> list[list[str]]:
+    """For each exercise of a level: its name as the command takes it, title, kind and points."""
+    level = Finder(course).level(course.level(short))
+    return [
+        [
+            f"{short}/{exercise.id}",
+            title_of(exercise),
+            exercise.kind,
+            "needs a computer"
+            if is_for_computers(level, exercise)
+            else f"{points_on_paper(exercise):g}",
+        ]
+        for exercise in level.exercises.values()
+    ]
 
 
 def _obstacle(level: Level, exercise: Exercise, before: dict[str, Asked]) -> str:

@@ -11,16 +11,24 @@ let chosen = 0; // the place in the list that Enter opens
 
 const fieldOf = (question, kind) => question.querySelector(`[data-kind=${kind}]`);
 const linesOf = (question) => [...question.querySelectorAll("[type=checkbox]")];
+const boxesOf = (question) => [...question.querySelectorAll("[data-kind=number], [data-kind=option], [data-kind=tree]")];
+const isClear = (version) => plain(version) === CLEAR;
 const nameOf = (paper) => (paper.name ? `${paper.name} (${paper.student})` : paper.student);
 
 function stateOf(paper) {
   const cells = cellsOf(paper);
   if (paper.doubts.length && !unreadRow(paper)) return "doubted";
   if (plain(cells.version) === "absent") return "done";
-  const answers = (question) => [...question.querySelectorAll("[name]:not([data-kind=comment])")];
-  const typed = questions.filter((q) => !q.hidden).map((q) => answers(q).some((field) => cells[field.name]));
-  if (typed.every(Boolean) && cells.version) return "done";
-  return typed.some(Boolean) ? "begun" : "";
+  const shown = questions.filter((question) => !question.hidden);
+  if (shown.every((question) => isTyped(question, cells)) && cells.version && !isClear(cells.version)) return "done";
+  const answers = shown.flatMap((question) => [...question.querySelectorAll("[name]:not([data-kind=comment])")]);
+  return answers.some((field) => cells[field.name]) ? "begun" : "";
+}
+
+function isTyped(question, cells) {
+  const texts = boxesOf(question).map((box) => cells[box.name].trim());
+  const needed = texts.includes(REST_BLANK) ? texts.slice(0, texts.indexOf(REST_BLANK) + 1) : texts;
+  return Boolean(cells[fieldOf(question, "mark")?.name]) || (needed.length > 0 && needed.every(Boolean));
 }
 
 function showList() {
@@ -39,7 +47,8 @@ function showList() {
   shell.showProgress([...states.values()].filter((state) => state === "done").length, states.size);
 }
 
-function showPaper() {
+// The field that is being typed in keeps its text, even if that is refused.
+function showPaper(typing = null) {
   form.hidden = !open;
   byId("start").hidden = Boolean(open);
   if (!open) return;
@@ -47,26 +56,19 @@ function showPaper() {
   showText("doubts", open.doubts.join(" "));
   const cells = cellsOf(open);
   for (const field of fields) {
-    if (field.value !== cells[field.name]) field.value = cells[field.name];
-    field.setAttribute("aria-invalid", !looksRight(field));
+    if (field !== typing && field.value !== cells[field.name]) field.value = cells[field.name];
+    field.setAttribute("aria-invalid", Boolean(faultOf(field)));
   }
+  showSlips(typing);
   for (const question of questions) {
+    question.disabled = isClear(cells.version);
     for (const line of linesOf(question)) line.checked = fieldOf(question, "ticks").value.includes(`${line.value}=yes`);
   }
 }
 
-// Only a hint against slips of the finger: `marks` has the last word.
-function looksRight(field) {
-  const text = field.value.trim();
-  const kind = field.dataset.kind;
-  if (!text) return true;
-  if (kind === "version") return plain(text) === "absent" || data.versions.includes(text.toUpperCase().replace(/!$/, ""));
-  if (text === "-") return true;
-  if (kind === "number") return /^[-+−]?(\d+[.,]?\d*|[.,]\d+)( ?\/ ?\d+)? ?(%|bits?|nats?)?$/.test(text);
-  if (kind === "tree") return text.split("(").length === text.split(")").length;
-  if (kind !== "mark" || text === "auto") return true;
-  const score = Number(text.replace(",", ".").replace(/%$/, ""));
-  return score >= 0 && score <= (text.endsWith("%") ? 100 : Number(field.dataset.most));
+// Not while it is being typed, or half a number would be called a slip.
+function showSlips(but = null) {
+  showText("slips", fields.filter((field) => field !== but).map(slipIn).filter(Boolean).join(" "));
 }
 
 function stops() {
@@ -80,6 +82,7 @@ function goTo(field) {
 }
 
 function openPaper(paper) {
+  document.activeElement.blur(); // while the form still has the last student's paper
   open = paper;
   byId("find").value = "";
   showPaper();
@@ -91,8 +94,23 @@ function openPaper(paper) {
 function step(by) {
   const all = stops();
   const here = document.activeElement;
-  const isAbsent = here.name === "version" && plain(here.value) === "absent";
-  goTo((!isAbsent && all[all.indexOf(here) + by]) || byId("find"));
+  if (isRefused(here)) {
+    showSlips();
+    return here.select();
+  }
+  const last = by > 0 && here.value.trim() === REST_BLANK ? blankTheRest(here) : here;
+  const isOver = here.name === "version" && ["absent", CLEAR].includes(plain(here.value));
+  showPaper();
+  goTo((!isOver && all[all.indexOf(last) + by]) || byId("find"));
+}
+
+// Gives the last box that it has dealt with.
+function blankTheRest(field) {
+  const boxes = field.closest("fieldset") ? boxesOf(field.closest("fieldset")) : [];
+  if (!boxes.includes(field)) return field;
+  const blank = boxes.slice(boxes.indexOf(field)).filter((box) => box === field || !box.value.trim());
+  putCells(open, Object.fromEntries(blank.map((box) => [box.name, "-"])));
+  return boxes.at(-1);
 }
 
 function choose(by) {
@@ -110,8 +128,11 @@ function cellsAfter(field) {
     const ticks = lines.map((line) => `${line.value}=${line.checked ? "yes" : "no"}`).join(" ");
     return { [fieldOf(question, "ticks").name]: ticks, [fieldOf(question, "mark").name]: `${Number(score.toFixed(4))}` };
   }
+  if (field.name === "version" && isClear(field.value)) {
+    return { ...Object.fromEntries(fields.map(({ name }) => [name, ""])), version: field.value };
+  }
   const ticks = field.dataset.kind === "mark" && fieldOf(question, "ticks");
-  return { [field.name]: field.value, ...(ticks ? { [ticks.name]: "" } : {}) };
+  return { [field.name]: isRefused(field) ? "" : field.value, ...(ticks ? { [ticks.name]: "" } : {}) };
 }
 
 function showAll() {
@@ -125,9 +146,14 @@ function showAll() {
 
 form.addEventListener("input", (event) => {
   putCells(open, cellsAfter(event.target));
-  showPaper();
+  showPaper(event.target);
   clearTimeout(listing);
   listing = setTimeout(showList, PAUSE);
+});
+form.addEventListener("focusout", (event) => {
+  if (!isRefused(event.target)) return showSlips();
+  shell.tell(`${nameOf(open)}. ${slipIn(event.target)}`);
+  showPaper();
 });
 form.addEventListener("keydown", (event) => {
   const isNewLine = event.shiftKey && event.target.matches("textarea");

@@ -1,0 +1,139 @@
+"""A typist's slip or interruption costs no student a mark, and is named where it can be found."""
+
+import pytest
+from exam_papers import EXAM, edit, exported, sheet_of, type_in, written_on
+
+from autograde.records import exams, gradebook
+
+ENTROPY = "number-entropy.answer"
+WRITTEN = "written-weights mark of 2"
+
+
+def paper(course, version="A"):
+    return {"version": version, **written_on(course, version), WRITTEN: "2"}
+
+
+def typed(dtcourse, course, papers, fails=False):
+    type_in(sheet_of(course), papers)
+    return dtcourse(course, "marks", EXAM, fails=fails).output
+
+
+def marks_of(course, student):
+    return next(r for r in gradebook.results(course, EXAM) if r.student == student).marks
+
+
+def split_boxes(course):
+    return [key for key in written_on(course, "A") if key.startswith("number-split")]
+
+
+@pytest.fixture
+def codes(dtcourse, course):
+    """The exam is made personal."""
+    dtcourse(course, "exam", EXAM, "--personal")
+    dtcourse(course, "sheets", EXAM)
+    return {one: exams.load_deal(course, EXAM).code_of(one) for one in ("001", "002")}
+
+
+def test_a_paper_in_the_wrong_row_is_named_held_and_cleared(dtcourse, course, codes):
+    hers = paper(course, codes["001"]) | {"written-weights comment": "For her."}
+    said = typed(dtcourse, course, {"002": hers | {"version": codes["002"]}})
+    assert f"fits version {codes['001']}, the paper of Simulated 001 (001)" in said
+    assert "type clear" in said
+    said = typed(dtcourse, course, {"001": hers, "002": hers})
+    assert "which is the paper of Simulated 001" in said
+    assert "also typed in for Simulated 002" in said
+    assert all(exported(dtcourse, course)[one]["pending"] for one in codes)
+    dtcourse(course, "feedback", EXAM)
+    page = course.folder("feedback", "002", EXAM, f"{EXAM}.html").read_text("utf-8")
+    assert "Simulated 001" not in page
+
+    assert "002: cleared" in typed(dtcourse, course, {"002": {"version": "Clear"}})
+    dtcourse(course, "marks", EXAM)
+    grades = exported(dtcourse, course, EXAM, "--missing-as-zero")
+    assert [grades[one]["score"] for one in codes] == [11, None]
+    assert not grades["001"]["pending"]
+    assert "something new" in typed(dtcourse, course, {"002": {WRITTEN: "1"}}, fails=True)
+    his = paper(course, codes["002"]) | {WRITTEN: None, "written-weights comment": None}
+    typed(dtcourse, course, {"002": his})
+    written = marks_of(course, "002")["written-weights"]
+    assert (written.cause, written.comment) == ("to-mark", "")
+    assert exported(dtcourse, course)["002"]["score"] == 9
+
+
+def test_swapped_papers_count_once_confirmed_and_the_owner_can_be_erased(dtcourse, course, codes):
+    typed(dtcourse, course, {"002": paper(course, codes["001"])})
+    assert exported(dtcourse, course)["002"]["pending"]
+    typed(dtcourse, course, {"002": {"version": f"{codes['001']}!"}})
+    grade = exported(dtcourse, course)["002"]
+    assert (grade["score"], grade["pending"]) == (11, False)
+    assert "Simulated 001" in typed(dtcourse, course, {"003": paper(course, codes["001"])})
+    dtcourse(course, "forget", "001", "--yes")
+    assert b"Simulated 001" not in course.gradebook.read_bytes()
+
+
+def test_nobody_clears_what_they_have_not_seen(dtcourse, course):
+    type_in(sheet_of(course), {"001": paper(course)}, sheet_of(course).with_name("other.xlsx"))
+    dtcourse(course, "marks", EXAM)
+    assert "saved meanwhile" in typed(dtcourse, course, {"001": {"version": "clear"}}, fails=True)
+    assert exported(dtcourse, course)["001"]["score"] == 11
+
+
+def test_an_empty_box_is_pending_until_it_is_typed_or_called_blank(dtcourse, course):
+    first, second, *rest = split_boxes(course)
+    begun = paper(course) | dict.fromkeys([second, *rest])
+    papers = {
+        "001": begun,
+        "002": begun | {second: "--"},
+        "003": begun | {first: "-"},
+        "004": paper(course) | {first: "--"},
+    }
+    said = typed(dtcourse, course, papers)
+    assert "Not typed in yet: 2b, 2c" in said
+    assert "Box 2b has an answer, though -- is before it" in said
+    marks = [marks_of(course, student)["number-split"] for student in papers]
+    assert [mark.cause for mark in marks] == ["not-typed", None, "not-typed", "typed-unread"]
+    papers = {"001": paper(course), "002": {second: paper(course)[second]}, "003": {first: "--"}}
+    typed(dtcourse, course, papers)
+    marks = [marks_of(course, student)["number-split"] for student in papers]
+    assert [(m.score, m.cause) for m in marks] == [(5, None), (None, "not-typed"), (0, None)]
+
+
+def test_a_typists_own_cell_is_theirs_after_its_question_was_out_or_it_was_empty(dtcourse, course):
+    typed(dtcourse, course, {"001": paper(course) | {ENTROPY: "0.4"}})
+    line = '"2-application/number-entropy" = 3'
+    for old, new in [(line, f"#{line}"), (f"#{line}", line)]:
+        dtcourse(course, "marks", EXAM)
+        edit(exams.plan_path(course, EXAM), old, new)
+        dtcourse(course, "grade", EXAM)
+    unchanged = sheet_of(course).read_bytes()
+    dtcourse(course, "sheets", EXAM)
+    sheet_of(course).write_bytes(unchanged)
+    assert "box 1: 0.4 is now 0.5" in typed(dtcourse, course, {"001": {ENTROPY: "0.5"}})
+    typed(dtcourse, course, {"001": {ENTROPY: None}})
+    assert "0.5 is now 0.4" in typed(dtcourse, course, {"001": {ENTROPY: "0.4"}})
+
+
+def test_every_unreadable_box_is_named_by_its_label_and_settled_by_a_mark(dtcourse, course):
+    slips = {ENTROPY: "log2(49)", split_boxes(course)[1]: "O.5", "choice-range.answer": "a b"}
+    said = typed(dtcourse, course, {"001": paper(course) | slips})
+    assert all(box in said for box in ["Box 1: 'log2(49)'", "Box 2b: 'O.5'", "Box 3: 'a b'"])
+    dtcourse(course, "override", EXAM, "001", "choice-range", "0")
+    assert not marks_of(course, "001")["choice-range"].pending
+
+
+def test_every_refused_cell_is_named_with_its_student(dtcourse, course):
+    said = typed(dtcourse, course, {"001": {WRITTEN: "5"}, "002": {"version": "Z"}}, fails=True)
+    assert "Simulated 001 (001), mark for question 4: '5' is not a mark" in said
+    assert "Simulated 002 (002), version: there is no version 'Z'" in said
+
+
+def test_the_counts_add_up_and_absent_is_not_untyped(dtcourse, course):
+    papers = {"001": paper(course), "002": {"version": "A"}, "003": {"version": "absent"}}
+    said = typed(dtcourse, course, papers)
+    assert "1 absent, 2 graded (1 of them pending), 1 not typed in" in said
+    assert "Absent (1)\n    Simulated 003" in said
+    assert "Nothing was handed in" not in said
+    dtcourse(course, "report", EXAM)
+    report = (course.root / "reports" / f"{EXAM}.html").read_text("utf-8")
+    assert "2 graded, 1 absent, 1 not typed in" in report
+    assert "Nothing handed in" not in report
