@@ -101,7 +101,6 @@ def test_the_page_names_slips_keeps_no_impossible_mark_and_clears_a_row(dtcourse
         expect(page.locator("#slips")).to_contain_text(slip)
     expect(page.locator("[aria-invalid=true]")).to_have_count(3)
     expect(page.locator("[data-kind=mark]")).to_be_focused()
-    page.screenshot(path="/tmp/m16.png")
     page.keyboard.press("Escape")
     expect(page.locator("#notice")).to_contain_text("Simulated 001 (001). The mark for question 4")
     enter(page, "002", "A", *boxes[:2])

@@ -87,7 +87,8 @@ function openPaper(paper) {
   byId("find").value = "";
   showPaper();
   const [version, first] = stops();
-  goTo(version.value && !paper.doubts.length ? first : version);
+  const isSettled = version.value && !isClear(version.value) && !paper.doubts.length;
+  goTo(isSettled ? first : version);
   showList();
 }
 
