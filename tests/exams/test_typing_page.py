@@ -127,4 +127,13 @@ def test_the_page_names_slips_keeps_no_impossible_mark_and_clears_a_row(dtcourse
     save(page, folder / "third.csv")
     dtcourse(course, "marks", EXAM)
     assert exported(dtcourse, course)["003"]["score"] == 11
+
+    enter(page, "003")
+    page.locator("[name=version]").select_text()
+    enter(page, "clear", "003", "A", *boxes[:2])
+    save(page, folder / "fourth.csv")
+    assert "003: cleared" in dtcourse(course, "marks", EXAM).output
+    assert "cleared" not in dtcourse(course, "marks", EXAM).output
+    marks = gradebook.results(course, EXAM)[2].marks
+    assert [mark.cause for mark in marks.values()] == [None, "not-typed", "not-typed", "to-mark"]
     assert errors == []

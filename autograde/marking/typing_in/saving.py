@@ -60,6 +60,7 @@ def save(
     saved = saved_cells(course, exam)
     merged = merge(typings, saved, names_of(bank.entries(course, exam)), keep_saved)
     cleared = [_clear(course, exam, student) for student in dict.fromkeys(merged.cleared)]
+    saved |= {student: {} for student in merged.cleared}
     deal = exams.load_deal(course, exam)
     shown = {
         one.student: one.cells[VERSION]
@@ -91,7 +92,7 @@ def _clear(course: Course, exam: str, student: str) -> str:
     ledger.give([Given(student, name, None, "") for name in ledger.items])
     exams.typed_path(course, exam, student).unlink()
     disk.tidy_away(course.folder("submitted", student, exam))
-    return f"{student}: cleared. No paper is typed in for them now."
+    return f"{student}: cleared of all that was saved before."
 
 
 def _given(

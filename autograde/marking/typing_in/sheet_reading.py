@@ -18,7 +18,8 @@ from autograde.records import roster
 from autograde.records.database import connect
 
 MARK_HEADING = re.compile(r"(?P<question>\S+) mark(?: of (?P<out_of>[\d.]+))?")
-ABOUT_THE_STUDENT = ("student", "name", "ref", "marker", "changed")
+CLEARED = "cleared"  # a page's column: when the row was last cleared there
+ABOUT_THE_STUDENT = ("student", "name", "ref", "marker", "changed", CLEARED)
 FROM_A_PAGE = "page"  # in place of a sheet's name, since a page saves under many
 
 
@@ -122,15 +123,18 @@ class SheetReader:
         if row.changed < last.changed:
             return None
         cells = self._cells(row, student, texts, keys)
-        seen = frozenset(last.stamps.split("."))
+        seen = last_seen = frozenset(last.stamps.split("."))
         if stamp(VERSION, CLEAR) in seen and cells.get(VERSION) != CLEAR:
             seen = frozenset()  # nothing that the row held before is saved any more
         # An emptied cell, or one whose question is out of the exam for now, is still as last seen.
         ticks = filter(is_ticks, filter(None, map(self._key, texts)))
-        now_seen = stamps(cells) | still_seen(seen, [*cells, *ticks])
+        clearing = stamps({CLEARED: texts[CLEARED]} if texts.get(CLEARED) else {})
+        is_afresh = not clearing <= last_seen
+        still = frozenset() if is_afresh else still_seen(seen, [*cells, *ticks, CLEARED])
+        now_seen = stamps(cells) | clearing | still
         self.rows_read.append([sheet, ref, ".".join(sorted(now_seen)), row.changed])
         marker = texts.get("marker") or f"the sheet {PurePosixPath(row.sheet).name}"
-        return Typing(student, row.place, cells, seen, marker)
+        return Typing(student, row.place, cells, seen, marker, is_afresh)
 
     def _cells(self, row: Row, student: str, texts: dict[str, str], keys: dict[str, str]) -> Cells:
         """`texts` and `keys` are by heading. Each bad cell is noted, so that all can be named."""

@@ -26,11 +26,13 @@ class Typing:
     cells: Cells
     seen: frozenset[str]  # the stamps of what it held when it was made, or when it was last read
     marker: str
+    is_afresh: bool = False  # the row was cleared since then, whatever it holds now
 
     @property
     def changed(self) -> Cells:
         """Emptying a cell changes nothing, since another typist's copy has it empty too."""
-        return {key: text for key, text in self.cells.items() if stamp(key, text) not in self.seen}
+        seen = frozenset() if self.is_afresh else self.seen
+        return {key: text for key, text in self.cells.items() if stamp(key, text) not in seen}
 
     @property
     def clears(self) -> bool:
@@ -74,7 +76,7 @@ def merge(
     merged = Merged()
     origins: dict[tuple[str, str], str] = {}
     conflicts = list(_typed_into_cleared(typings, names))
-    for typing in (one for one in typings if one.clears and VERSION in one.changed):
+    for typing in (t for t in typings if t.is_afresh or (t.clears and VERSION in t.changed)):
         if not (unseen := _unseen(typing, saved.get(typing.student, {}), names)):
             merged.cleared.append(typing.student)
         elif not keep_saved:
@@ -83,7 +85,7 @@ def merge(
     for typing in (one for one in typings if not one.clears):
         who = typing.student
         for key, text in typing.changed.items():
-            old = saved.get(who, {}).get(key)
+            old = None if who in merged.cleared else saved.get(who, {}).get(key)
             rival = merged.new.get(who, {}).get(key)
             said = f"{typing.place} has {text!r} for {who}'s {names[key]}, but"
             if old and stamp(key, old) == stamp(key, text):

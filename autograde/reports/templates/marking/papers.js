@@ -1,6 +1,6 @@
 // What is typed from each paper: what the instructor has saved, with this marker's row over it.
 
-const work = new Work(data.id, data.marker, ["student", ...data.headings, "ref", "marker", "changed"]);
+const work = new Work(data.id, data.marker, ["student", ...data.headings, "ref", "marker", "changed", "cleared"]);
 const papersByToken = new Map(data.papers.map((paper) => [Work.tokenOf(paper), paper]));
 
 // Once `marks` has read a row, a newer page has all that it said.

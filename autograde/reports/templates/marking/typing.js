@@ -130,7 +130,9 @@ function cellsAfter(field) {
     return { [fieldOf(question, "ticks").name]: ticks, [fieldOf(question, "mark").name]: `${Number(score.toFixed(4))}` };
   }
   if (field.name === "version" && isClear(field.value)) {
-    return { ...Object.fromEntries(fields.map(({ name }) => [name, ""])), version: field.value };
+    const emptied = Object.fromEntries(fields.map(({ name }) => [name, ""]));
+    // `marks` must learn of it even if another paper is typed in here before the next Save.
+    return { ...emptied, version: field.value, cleared: new Date().toISOString() };
   }
   const ticks = field.dataset.kind === "mark" && fieldOf(question, "ticks");
   return { [field.name]: isRefused(field) ? "" : field.value, ...(ticks ? { [ticks.name]: "" } : {}) };
