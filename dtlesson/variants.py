@@ -42,6 +42,8 @@ class StepKey(TypedDict):
     tolerance: float
     by_hand: bool
     mistakes: list[KnownMistake]
+    weight: NotRequired[float]  # of a calculation's step, against its others
+    paper_label: NotRequired[str]  # the label with this variant's names in it
     options: NotRequired[dict[str, str]]  # if the answer is a name, not a number
     limits: NotRequired[Limits]
     advice: NotRequired[str]  # for a wrong value with no known cause

@@ -53,6 +53,12 @@ def quiz(
 
 def _notes(made: "Quiz", reuse_homework: bool) -> list[str]:
     notes = [f"Left out: {name} {why}." for name, why in made.left_out.items()]
+    where = "on paper" if made.is_exam else "in the notebook"
+    notes += [
+        f"{' and '.join(names)} share their numbers {where}. Here they are separate pools, so a "
+        "student usually gets other numbers in each, and needs more time."
+        for names in made.parted
+    ]
     kinds = {pool.kind for pool in made.pools}
     if "choice" in kinds and reuse_homework:
         notes.append("The choice questions are the homework's, and their feedback gives it away.")

@@ -31,6 +31,7 @@ class Step:
     options: Callable[..., Sequence[str]] | None = None  # if the answer is a name, not a number
     advice: str = ""  # what to do about a wrong value with no known cause
     limits: Limits | None = None  # the notebook queries a value outside them
+    paper_label: Callable[..., str] | None = None  # from the numbers, for papers and quizzes
 
     def key(self, known: Numbers, earlier: Sequence[str]) -> StepKey:
         """`known` has the numbers, and the `earlier` steps."""
@@ -45,7 +46,10 @@ class Step:
             tolerance=tolerance,
             by_hand=self.by_hand and not self.options,
             mistakes=[mistake for mistake in made if mistake["value"] is not None],
+            weight=self.weight,
         )
+        if self.paper_label:
+            key["paper_label"] = call(self.paper_label, known)
         if self.options:
             key["options"] = {name: name for name in call(self.options, known)}
         if self.advice:

@@ -87,19 +87,23 @@ class Tree(Drawn):
             nodes = judge_hand_tree(variant, spell_tree(given, Splits.of(variant)).tree)
         except Unreadable as error:
             return self.mark(0, message=str(error))
-        if all(node.credit for node in nodes):
-            return self.mark(1, nodes)
-        # A tree that stops early has few nodes, so weigh it against the whole one.
-        key_nodes = judge_hand_tree(variant, variant["tree"])
-        whole = max(_weight(nodes), _weight(key_nodes))
-        earned = _weight([node for node in nodes if node.credit])
-        return self.mark(earned / whole, nodes)
+        return self.mark(share_of(variant, nodes), nodes)
 
     def _outline(self, tree: Any) -> str:
         return outline(tree, numeric=self.numeric)
 
     def _cell(self, text: str) -> str:
         return f'# One line a branch, as in the practice.\n{self.variables[0]} = """\n{text}"""'
+
+
+def share_of(variant: Variant, nodes: list[Verdict]) -> float:
+    """What a tree with these verdicts earns."""
+    if all(node.credit for node in nodes):
+        return 1
+    # A tree that stops early has few nodes, so weigh it against the whole one.
+    key_nodes = judge_hand_tree(variant, variant["tree"])
+    whole = max(_weight(nodes), _weight(key_nodes))
+    return _weight([node for node in nodes if node.credit]) / whole
 
 
 def _weight(nodes: list[Verdict]) -> int:

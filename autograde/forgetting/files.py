@@ -21,7 +21,7 @@ NESTED_ZIPS = 4
 # The course itself, which is the same for every student.
 LESSONS = ("solutions", "source", "release", "bank", "upgrades", "secret.txt", "nbgrader_config.py")
 BY_STUDENT = ("submitted", "autograded", "feedback")
-PERSONAL_PDFS = ("exams/*/papers.pdf", "exams/*/keys.pdf")
+PERSONAL_PDFS = [f"exams/*/{name}{n}.pdf" for name in ("papers", "keys") for n in ("", "-[0-9]*")]
 REPORT = "For teaching staff only: it names students."
 UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 CANNOT_BE_READ = (ValueError, RuntimeError, LookupError, TypeError, AttributeError, OSError)

@@ -2,7 +2,7 @@
 
 from string import ascii_lowercase
 
-from dtlesson.variants import Variant
+from dtlesson.variants import StepKey, Variant
 
 
 def box_labels(number: int, variant: Variant) -> list[str]:
@@ -11,6 +11,11 @@ def box_labels(number: int, variant: Variant) -> list[str]:
     if count == 1:
         return [str(number)]
     return [f"{number}{_letters(place)}" for place in range(count)]
+
+
+def box_words(step: StepKey) -> str:
+    """What the box asks for. A notebook's cell is alike for all, so its label has no names."""
+    return step.get("paper_label", step["label"])
 
 
 def _letters(place: int) -> str:

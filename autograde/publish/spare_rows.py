@@ -4,8 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from random import Random
 
+from autograde.exercises import Choice
 from autograde.exercises.exercise import Drawn
 from autograde.publish.drawing import MOST_DRAWS, PATIENCE, Group, Row, Sieve
+from autograde.publish.telling_rows import hiding_mistakes, rewards_a_guess
 from autograde.publish.traces import figures, shape
 from dtlesson.variants import Numbers, Variant
 from dtlesson.verdicts import agrees
@@ -33,7 +35,8 @@ class SpareRows:
         if self._is_small:
             spare = max(0, sum(map(len, self._by_shape.values())) - self.left_for_homework)
             wanted = min(wanted, spare, max(FEW, spare // 2))
-        return _far_apart(rows, self.kept, wanted)
+        last_resort = hiding_mistakes(rows) if self.alike else set()
+        return _far_apart(rows, self.kept, wanted, last_resort)
 
     def _fill(self, random: Random, wanted: int) -> None:
         sieve = Sieve(self.group)
@@ -55,7 +58,9 @@ class SpareRows:
             self._is_small = is_drawn
             return False
         its_traces = self.group.traces(row)
-        if its_traces & self._own or its_traces & self.taken or sieve.objection(row):
+        if its_traces & self._own or its_traces & self.taken:
+            return False
+        if rewards_a_guess(row) or sieve.objection(row):
             return False
         self._own |= its_traces
         self._by_shape[self._shape(row)].append(row)
@@ -65,6 +70,8 @@ class SpareRows:
         found = sum(map(len, self._by_shape.values()))
         if self._is_small and found < 2 * wanted + self.left_for_homework:
             return False
+        if isinstance(self.group.owner, Choice):
+            wanted *= 2  # they are quick to draw, and up to half may hide a mistake
         return len(self._fitting()) >= wanted + TO_CHOOSE_FROM
 
     def _fitting(self) -> list[Row]:
@@ -76,12 +83,15 @@ class SpareRows:
         return " ".join(map(shape, row.values())) if self.alike else ""
 
 
-def _far_apart(rows: list[Row], chosen: list[Row], wanted: int) -> list[Row]:
-    """Each next row is the one that shares the fewest answers with those before it."""
+def _far_apart(rows: list[Row], chosen: list[Row], wanted: int, last_resort: set[int]) -> list[Row]:
+    """Each next row is the one that shares the fewest answers with those before it.
+
+    `last_resort` has the places of rows that are taken only when no others are left.
+    """
     shared = {place: sum(_shared(row, one) for one in chosen) for place, row in enumerate(rows)}
     found: list[Row] = []
     while shared and len(found) < wanted:
-        best = min(shared, key=shared.__getitem__)
+        best = min(shared, key=lambda place: (place in last_resort, shared[place]))
         del shared[best]
         found.append(rows[best])
         for place in shared:

@@ -12,6 +12,7 @@ from autograde.records import roster, stored
 from dtlesson.variants import Entry
 
 ABSENT = "absent"  # in place of a version
+CHECKED = "!"  # after a version: it is right, whatever the answers fit
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels, so that a code spells no word
 CODE_LENGTH = 5
 SPARE_PAPERS = 2  # without a name, for students whom the roster lacks

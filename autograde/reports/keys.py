@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograde.course import Course, write_whole
 from autograde.exercises import Exercise
-from autograde.exercises.level import load
+from autograde.exercises.level import Level, load
 from autograde.model.advice import command
 from autograde.model.bank import Bank
 from autograde.model.cells import Part
@@ -54,7 +54,7 @@ def write_key(
     elif ending == ".html":
         write_whole(out, _page(released, subject, worksheet))
     else:
-        paper = _paper(course.root / "solutions" / level, released, subject, worksheet, page)
+        paper = _paper(load(course, level), released, subject, worksheet, page)
         printed = papers_pdf([paper]) if worksheet else keys_pdf([paper])
         write_whole(out, printed.pdf)
         notes = notes + printed.notes
@@ -118,11 +118,18 @@ def _page(released: Bank, subject: Subject | None, worksheet: bool) -> str:
 
 
 def _paper(
-    folder: Path, released: Bank, subject: Subject | None, worksheet: bool, page: str
+    level: Level, released: Bank, subject: Subject | None, worksheet: bool, page: str
 ) -> Paper:
     entries = released["exercises"]
     questions = [
-        Question(name, entries[name], variant, entries[name]["points"], folder)
+        Question(
+            name,
+            entries[name],
+            variant,
+            entries[name]["points"],
+            level.folder,
+            level.exercises.get(name),
+        )
         for name, variant in _variants(released, subject).items()
     ]
     subtitle = f"{'Worksheet' if worksheet else 'Answer key'} for {_whose(subject)}"

@@ -7,16 +7,18 @@ from functools import partial
 
 from autograde.course import Course
 from autograde.intake.repair.template import Template, templates
+from autograde.model.box_labels import box_labels, box_words
 from autograde.model.cells import Role
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Flag, Status
-from autograde.records import assignment, bank
+from autograde.publish.paper_wording import on_paper
+from autograde.records import assignment, bank, exams
 from autograde.records.pages import Page
 from autograde.reports.causes import for_student
 from autograde.reports.rendering import markdown, render
 from autograde.reports.writing import written
 from dtlesson.explanations import explain, place_of
-from dtlesson.variants import Explanation, Kind, Variant
+from dtlesson.variants import Entry, Explanation, Kind, Variant
 
 DRAFT = "This is a draft that was never submitted. Your instructor will decide whether it counts."
 # What marking adds below an answer. It may be code, so it is shown as it was typed.
@@ -31,6 +33,7 @@ class Question:
     variants: list[Variant]
     explanations: dict[str, Explanation] = field(default_factory=dict)
     is_written: bool = False  # whether its answer is Markdown
+    number: int = 0  # on an exam's paper; 0 in a notebook
 
     @property
     def has_steps(self) -> bool:
@@ -45,6 +48,7 @@ class Questions:
     title: str
     by_exercise: dict[str, Question]
     lesson: dict[str, str] = field(default_factory=dict)  # as the bank's `sections`
+    version_of: Callable[[str], str] | None = None  # a student's paper, in an exam
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,7 @@ class Section:
     mark: Mark
     prompt: str
     working: str
+    labels: list[str]  # of the mark's parts
     prose: str  # the part of the answer that is Markdown
     as_typed: str  # the rest of it
     why_pending: str
@@ -97,9 +102,11 @@ def letter(page: Page, questions: Questions, solutions: bool) -> Letter:
     why_unmarked = _why_unmarked(page.result)
     marks = {} if why_unmarked else page.result.marks
     sections = [_section(name, questions, mark, solutions) for name, mark in marks.items()]
+    sections.sort(key=lambda section: questions.by_exercise[section.id].number)
     advice = [section.advice for section in sections if section.advice]
     values = {
         "title": questions.title,
+        "version": questions.version_of(page.result.holder) if questions.version_of else "",
         "result": page.result,
         "grade": page.grade,
         "excused": page.grade.status == Status.EXCUSED,
@@ -124,19 +131,35 @@ def _section(name: str, questions: Questions, mark: Mark, solutions: bool) -> Se
     prose = ADDITION.split(mark.answer)[0] if question.is_written else ""
     return Section(
         id=name,
-        title=question.title,
+        title=f"{question.number}. {question.title}" if question.number else question.title,
         mark=mark,
         prompt=variant["prompt"] if is_their_variant else "",
         working=variant.get("working", "") if solutions else "",
+        labels=_labels(question, variant, mark),
         prose=prose,
         as_typed=mark.answer.removeprefix(prose),
         why_pending=for_student(mark.awaits) if mark.awaits else "",
         has_unread_step=has_unread_step,
-        shows_answer_cell=mark.pending or has_unread_step or not question.has_steps,
+        shows_answer_cell=_shows_answer_cell(question, mark, has_unread_step),
         shows_verdicts=_shows_verdicts(mark),
         sentences={mistake: words["sentence"] for mistake, words in explained.items()},
         advice=None if mark.is_full or mark.pending else _advice(to_mend, questions.lesson),
     )
+
+
+def _labels(question: Question, variant: Variant, mark: Mark) -> list[str]:
+    steps = variant.get("steps", [])
+    if not question.number or len(steps) != len(mark.parts):
+        return [part["label"] for part in mark.parts]
+    boxes = zip(box_labels(question.number, variant), steps, strict=True)
+    return [f"{box} {box_words(step)}" for box, step in boxes]
+
+
+def _shows_answer_cell(question: Question, mark: Mark, has_unread_step: bool) -> bool:
+    """A notebook's cell may show why a step was not read. A paper has only the table's values."""
+    if not (question.has_steps and mark.parts and _shows_verdicts(mark)):
+        return True
+    return not question.number and (mark.pending or has_unread_step)
 
 
 def _shows_verdicts(mark: Mark) -> bool:
@@ -186,16 +209,25 @@ def questions_of(course: Course, level: str) -> Questions:
     released = bank.find(course, level)
     if not released:
         return Questions(level, _plain_questions(course, level))
+    is_exam = course.has_exam(level)
     by_exercise = {
-        name: Question(
-            entry["title"],
-            entry["variants"],
-            entry.get("explanations", {}),
-            entry["kind"] == Kind.WRITTEN,
-        )
-        for name, entry in released["exercises"].items()
+        name: _question(entry, number if is_exam else 0)
+        for number, (name, entry) in enumerate(released["exercises"].items(), start=1)
     }
-    return Questions(released["title"], by_exercise, released.get("sections", {}))
+    version_of = partial(_version, course, level) if is_exam else None
+    return Questions(released["title"], by_exercise, released.get("sections", {}), version_of)
+
+
+def _question(entry: Entry, number: int) -> Question:
+    variants = entry["variants"]
+    if number:
+        variants = [one | {"prompt": on_paper(one["prompt"], entry)} for one in variants]
+    is_written = entry["kind"] == Kind.WRITTEN
+    return Question(entry["title"], variants, entry.get("explanations", {}), is_written, number)
+
+
+def _version(course: Course, exam: str, student: str) -> str:
+    return exams.load_typed(course, exam, student).version.removesuffix(exams.CHECKED)
 
 
 def _plain_questions(course: Course, level: str) -> dict[str, Question]:

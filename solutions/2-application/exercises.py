@@ -128,7 +128,7 @@ def wrong_claim(random: Random, draw_node: Callable = two_class_node) -> Numbers
 find_the_slip = Number(
     "number-slip",
     title="Find the slip",
-    paper_wording={"| Answer |": "| Tick |"},
+    paper_wording={"| Answer |": "| The slip is |"},
     points=3,
     prompt=lambda counts, claim: paragraphs(
         f"A classmate says that a node with {held(counts)} has an entropy of {claim:.2f} bits. "

@@ -32,6 +32,7 @@ def child_step(name: str, label: str, branch: int) -> Step:
         lambda children: entropy_of_counts(children[branch]),
         [*slips, whole_table_denominator(branch), *misplaced_in_child(branch)],
         limits=BITS,
+        paper_label=lambda values: f"Entropy of the child {values[branch]}",
     )
 
 

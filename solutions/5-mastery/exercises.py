@@ -68,6 +68,7 @@ def rival_step(name: str, place: int) -> Step:
         lambda splits, parent: parent - mean_information_of_counts(splits[place]["children"]),
         made_on(lambda splits: splits[place]["children"], BELOW_A_PARENT),
         limits=BITS,
+        paper_label=lambda splits: f"Gain of {names(splits)[place]}",
         weight=2,
     )
 
@@ -133,6 +134,7 @@ def nats_step(name: str, place: int) -> Step:
         lambda splits: gain_of_counts(splits[place]["children"], e),
         made_on(lambda splits: splits[place]["children"], UNIT_SLIPS),
         limits=BITS,
+        paper_label=lambda splits: f"Gain of {names(splits)[place]}, in nats",
     )
 
 
@@ -190,6 +192,7 @@ def column_step(name: str, place: int) -> Step:
         lambda table, parent: parent - mean_information_of_counts(mushrooms.split(table, place)),
         made_on(lambda table: mushrooms.split(table, place), BELOW_A_PARENT),
         limits=BITS,
+        paper_label=lambda table: f"Gain of {mushrooms.attributes(table)[place]}",
         weight=2,
     )
 

@@ -8,8 +8,10 @@ import pytest
 from pdf_reading import pages_of, pictures_of, text_of
 from PIL import ImageOps
 
+from autograde.exercises.level import load
 from autograde.publish.paper_wording import on_paper, unused_wordings
 from autograde.publish.printing import PageSize, Paper, Question, box_labels, keys_pdf, papers_pdf
+from autograde.publish.printing.schemes import function_earnings
 from autograde.records import bank
 
 SOLUTIONS = Path(__file__).parents[2] / "solutions"
@@ -143,6 +145,19 @@ def test_every_formula_and_table_keeps_its_signs_in_order(level, released):
         # A PDF has a symbol's upper index before its lower one.
         swapped = re.sub(r"(_(?:\w|\{[^{}]*\}))(\^(?:\w|\{[^{}]*\}))", r" \2 \1", piece)
         assert signs(piece) in whole or signs(swapped) in whole, piece
+
+
+def test_a_key_groups_a_functions_mistakes_by_what_they_earn_in_a_notebook(level, released):
+    exercises = load(released(level), level).exercises
+    for question in questions_of(released(level), level):
+        if question.entry["kind"] != "code":
+            continue
+        outcomes = {one["name"]: one["value"] for one in question.variant["mistakes"][::-1]}
+        judged = replace(question, exercise=exercises[question.name])
+        for earns, names in function_earnings(judged, outcomes).items():
+            for name in names:
+                mark = exercises[question.name].judge(question.variant, outcomes[name])
+                assert float(earns.split()[0]) == mark.score, (question.name, name)
 
 
 def test_no_printed_prompt_speaks_of_a_notebook(level, released):

@@ -1,14 +1,17 @@
 """Numbers for exams and quizzes are in no bank, whichever comes first."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
 
 from autograde.course import Course
+from autograde.exercises import Number
 from autograde.exercises.level import load
 from autograde.publish.fresh_numbers import draw_fresh
 from autograde.publish.start import create
+from autograde.publish.telling_rows import rewards_a_guess
 from autograde.publish.traces import figures, shape
 from autograde.publish.variants import build_bank, shared_with_reserved
 from autograde.records import bank, reserved
@@ -81,6 +84,36 @@ def test_versions_of_a_choice_have_other_questions_and_letters(course):
     [variants] = drawn(course, "one", LEVEL, ["choice-range"], 3)
     assert len({variant["numbers"]["question"] for variant in variants}) == 3
     assert len({variant["steps"][0]["value"] for variant in variants}) == 3
+
+
+def test_no_round_guess_earns_anything_unless_it_is_exact(course):
+    exercise = load(course, LEVEL).exercises["number-entropy"]
+    [variants] = drawn(course, "one", LEVEL, ["number-entropy"], 60)
+    assert len(variants) == 60
+    for variant in variants:
+        for guess in ("0", "0.5", "1"):
+            assert exercise.judge(variant, {"number_entropy": guess}).score == 0
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_dropped"),
+    [(1, False), (0.997, True), (0.985, True), (0.504, True), (0.9, False)],
+)
+def test_a_guess_that_passes_for_early_rounding_counts_too(answer, is_dropped):
+    exercise = Number("number-own", points=1, prompt="?", answer=lambda x: float(x))
+    assert rewards_a_guess({exercise.id: exercise.variant({"x": answer})}) == is_dropped
+
+
+@pytest.mark.parametrize("count", [6, 40])
+def test_an_exam_asks_for_no_root_that_a_wrong_rule_finds_too(course, count):
+    [variants] = drawn(course, "one", "3-analysis", ["choice-root"], count, alike=True)
+    assert len({variant["numbers"]["question"] for variant in variants}) == 6
+    for variant in variants:
+        rows = re.findall(r"\| (\w+) \| ([\d.]+) \| ([\d.]+) \|", variant["prompt"])
+        most_mixed = max(rows, key=lambda row: float(row[1]))[0]
+        purest = min(rows, key=lambda row: float(row[2]))[0]
+        [step] = variant["steps"]
+        assert step["options"][step["value"]] not in (most_mixed, purest)
 
 
 def test_a_later_release_has_enough_left_and_avoids_them(tmp_path):

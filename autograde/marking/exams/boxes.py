@@ -6,7 +6,6 @@ from autograde.model.box_labels import box_labels
 from dtlesson.variants import Entry, Kind
 
 VERSION = "version"
-CHECKED = "!"  # after a version: it is right, whatever the answers fit
 LEFT_BLANK = ("-", "–", "—")  # by the student. An empty cell is one that nobody has typed yet
 REST_BLANK = "--"  # this box, and the empty ones after it in its question
 CLEAR = "clear"  # in place of a version: all that is saved for the student is taken back

@@ -9,7 +9,6 @@ from autograde.exercises import Exercise
 from autograde.exercises.level import load
 from autograde.marking.exams import which_version
 from autograde.marking.exams.boxes import (
-    CHECKED,
     REST_BLANK,
     Cells,
     answers_in,
@@ -48,10 +47,10 @@ class PaperMarker:
         paper = exams.load_typed(self.course, self.exam, student)
         if paper.version == ABSENT:
             return Result(student, Status.MISSING, flags={Flag.ABSENT: ""})
-        version = paper.version.removesuffix(CHECKED)
+        version = paper.version.removesuffix(exams.CHECKED)
         places = self._places(version) if version else {}
         marks = {name: self._mark(name, places.get(name), paper.boxes) for name in self.entries}
-        if paper.version.endswith(CHECKED):
+        if paper.version.endswith(exams.CHECKED):
             return Result(student, Status.GRADED, marks)
         answers = self._answers(paper.boxes)
         better = self._better_version(version, answers)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from autograde.course import Course
-from autograde.marking.exams.boxes import CHECKED
 from autograde.records import exams, roster
 from autograde.records.exams import Deal
 from autograde.records.fingerprints import digest
@@ -18,7 +17,7 @@ class Owners:
         self.rows = defaultdict[str, list[str]](list)
         codes = {*self.by_code, *deal.spare_codes}
         for student in self.students:
-            version = exams.load_typed(course, exam, student).version.removesuffix(CHECKED)
+            version = exams.load_typed(course, exam, student).version.removesuffix(exams.CHECKED)
             if version in codes:
                 self.rows[version].append(student)
 

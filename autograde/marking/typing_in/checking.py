@@ -5,7 +5,6 @@ import re
 from autograde.course import Course
 from autograde.marking.by_hand.typed import score_in
 from autograde.marking.exams.boxes import (
-    CHECKED,
     CLEAR,
     LEFT_BLANK,
     REST_BLANK,
@@ -56,7 +55,7 @@ class Checker:
         if text.casefold() in (ABSENT, CLEAR):
             return text.casefold()
         version = "".join(text.upper().split()).removeprefix("VERSION")
-        if version.removesuffix(CHECKED) not in self.versions:
+        if version.removesuffix(exams.CHECKED) not in self.versions:
             wanted = ", ".join(self.deal.letters) or "the code that is printed on the paper"
             raise CourseError(f"{place}: there is no version {text!r}. Type {wanted} or {ABSENT}.")
         return version

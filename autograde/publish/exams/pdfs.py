@@ -1,15 +1,16 @@
-"""An exam's PDFs: a paper and a key for each version, or all the personal ones in two files."""
+"""An exam's PDFs: a paper and a key for each version, or the personal ones in a few files."""
 
+import math
 import re
 from pathlib import Path
 
 from autograde.course import Course, write_whole
-from autograde.marking.exams.boxes import CHECKED
 from autograde.publish.exams.building import Exam
 from autograde.publish.printing import PageSize, Paper, Printed, Question, keys_pdf, papers_pdf
 from autograde.records import exams, roster
 
-OURS = re.compile(r"((paper|key)-[A-Z]|papers|keys)\.pdf")
+OURS = re.compile(r"((paper|key)-[A-Z]|(papers|keys)(-\d+)?)\.pdf")
+MOST_IN_A_FILE = 100  # personal papers. Typst holds a whole file's pages in memory
 Files = dict[str, Printed]  # by their names
 
 
@@ -27,7 +28,7 @@ def files_of(course: Course, exam: Exam) -> Files:
     students = [one for one in everyone if not one.dropped or deal.code_of(one.id) in codes]
     papers = [_paper(exam, deal.code_of(one.id), one.name, one.id) for one in students]
     papers += [_paper(exam, code) for code in deal.spare_codes]
-    return files | {"papers.pdf": papers_pdf(papers), "keys.pdf": keys_pdf(papers)}
+    return files | _in_batches(papers)
 
 
 def letters_still_needed(course: Course, exam: Exam) -> list[str]:
@@ -37,7 +38,19 @@ def letters_still_needed(course: Course, exam: Exam) -> list[str]:
 
 def _typed_versions(course: Course, name: str) -> set[str]:
     papers = (exams.load_typed(course, name, student) for student in course.submitters(name))
-    return {paper.version.removesuffix(CHECKED) for paper in papers}
+    return {paper.version.removesuffix(exams.CHECKED) for paper in papers}
+
+
+def _in_batches(papers: list[Paper]) -> Files:
+    """Of even sizes, and numbered if there are several."""
+    count = math.ceil(len(papers) / MOST_IN_A_FILE)
+    files = {}
+    for place in range(count):
+        batch = papers[place * len(papers) // count : (place + 1) * len(papers) // count]
+        number = f"-{place + 1}" if count > 1 else ""
+        files[f"papers{number}.pdf"] = papers_pdf(batch)
+        files[f"keys{number}.pdf"] = keys_pdf(batch)
+    return files
 
 
 def printed_before(course: Course, name: str) -> list[Path]:
@@ -62,8 +75,9 @@ def _paper(exam: Exam, version: str, student_name: str = "", student_id: str = "
     questions = []
     for name, entry in exam.entries.items():
         variant = entry["variants"][exam.deal.place(version, entry)]
-        folder = exam.questions[name].level.folder
-        questions.append(Question(name, entry, variant, entry["points"], folder))
+        fresh = exam.questions[name]
+        folder = fresh.level.folder
+        questions.append(Question(name, entry, variant, entry["points"], folder, fresh.exercise))
     return Paper(
         exam.plan.title,
         questions,

@@ -1,10 +1,12 @@
 """What a marker's key adds to a question."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
 from autograde.exercises.number import typed
 from autograde.model.box_labels import box_labels
+from autograde.publish.printing import schemes
 from autograde.publish.printing.nodes import Node
 from autograde.publish.printing.paper import Question
 from autograde.publish.printing.prose import Prose, listing
@@ -15,6 +17,8 @@ from dtlesson.reading import outline
 from dtlesson.variants import Kind, StepKey
 from dtlesson.verdicts import agrees
 
+BRIEF_COLUMNS = 2  # of wrong values, as in key.typ
+
 
 def to_mark(number: int, question: Question, prose: Prose) -> dict[str, Any]:
     steps = question.variant.get("steps", [])
@@ -24,6 +28,7 @@ def to_mark(number: int, question: Question, prose: Prose) -> dict[str, Any]:
         "rubric": _rubric(question, prose),
         "drawing": drawing(question.variant) if "tree" in question.variant else None,
         "mistakes": _in_steps(question) if steps else _in_the_whole(question),
+        "scheme": _scheme(question),
     }
 
 
@@ -32,12 +37,14 @@ def in_brief(number: int, question: Question, prose: Prose) -> dict[str, Any]:
     variant = question.variant
     steps = variant.get("steps", [])
     mistakes = _in_steps(question) if steps else []
+    labelled = zip(steps, box_labels(number, variant), schemes.box_points(question), strict=True)
     boxes = [
-        _answer(step) | {"label": label, "wrong": _wrong_values(mistakes, place)}
-        for place, (label, step) in enumerate(zip(box_labels(number, variant), steps, strict=True))
+        _answer(step) | {"label": label, "points": points, "wrong": _wrong_values(mistakes, place)}
+        for place, (step, label, points) in enumerate(labelled)
     ]
     tree = _outline(variant["tree"], question) if "tree" in variant else None
-    return {"number": str(number), "boxes": boxes, "tree": tree}
+    scheme = schemes.tree_scheme(question) if tree else None
+    return {"number": str(number), "boxes": boxes, "tree": tree, "scheme": scheme}
 
 
 def mistakes_by_name(questions: Iterable[Question]) -> list[dict[str, Any]]:
@@ -51,9 +58,22 @@ def mistakes_by_name(questions: Iterable[Question]) -> list[dict[str, Any]]:
     return [_mistake(name, question) for name, question in found.items()]
 
 
-def _wrong_values(mistakes: list[dict[str, Any]], place: int) -> str:
-    named = [(each["values"][place], each["name"]) for each in mistakes]
-    return " · ".join(f"{' or '.join(values)}:\xa0{name}" for values, name in named if values)
+def _scheme(question: Question) -> Any:
+    match question.entry["kind"]:
+        case Kind.TREE:
+            return schemes.tree_scheme(question)
+        case Kind.CODE:
+            return schemes.function_guide(question)
+    return None
+
+
+def _wrong_values(mistakes: list[dict[str, Any]], place: int) -> list[str]:
+    """In columns, each of which is one text with a line for each value."""
+    lines = [f"{value}: {each['name']}" for each in mistakes for value in each["values"][place]]
+    height = math.ceil(len(lines) / BRIEF_COLUMNS) or 1
+    return [
+        "\n".join(lines[top : top + height]) for top in range(0, BRIEF_COLUMNS * height, height)
+    ]
 
 
 def _answer(step: StepKey) -> dict[str, str]:
@@ -105,15 +125,23 @@ def _in_steps(question: Question) -> list[dict[str, Any]]:
 
 
 def _in_the_whole(question: Question) -> list[dict[str, Any]]:
-    """The mistakes of a tree, each with the tree that it grows, or those of a function."""
+    """The mistakes of a tree, each with the tree that it grows, or those of a function.
+
+    Each has what it earns.
+    """
     variant = question.variant
     first_forms: dict[str, Any] = {}
     for known in variant.get("mistakes", []):
         first_forms.setdefault(known["name"], known["value"])
-    if question.entry["kind"] != Kind.TREE:
-        return [_mistake(name, question) for name in first_forms]
+    if question.entry["kind"] == Kind.CODE:
+        return [
+            _mistake(name, question) | {"earns": earns}
+            for earns, names in schemes.function_earnings(question, first_forms).items()
+            for name in names
+        ]
     return [
-        _mistake(name, question) | {"tree": _outline(tree, question)}
+        _mistake(name, question)
+        | {"tree": _outline(tree, question), "earns": schemes.tree_earns(question, tree)}
         for name, tree in first_forms.items()
     ]
 

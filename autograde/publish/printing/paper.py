@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from autograde.exercises import Exercise
 from dtlesson.variants import Entry, Variant
 
 
@@ -20,6 +21,7 @@ class Question:
     variant: Variant
     points: float  # a rubric is scaled to them; 0 prints none
     folder: Path | None = None  # the level's, in which a picture `files/NAME` is found
+    exercise: Exercise | None = None  # for a function with several right results, which it judges
 
     @property
     def model(self) -> Variant:

@@ -13,8 +13,9 @@ from autograde.publish.printing.logarithms import table_pdf
 from autograde.publish.printing.nodes import Unprintable
 from autograde.publish.printing.paper import Paper, Question
 from autograde.publish.printing.prose import Prose
-from autograde.publish.printing.questions import in_points, to_answer
-from autograde.publish.printing.typesetting import typeset
+from autograde.publish.printing.questions import same_as, to_answer
+from autograde.publish.printing.schemes import in_points
+from autograde.publish.printing.typesetting import free_memory, typeset
 from dtlesson.variants import Kind
 
 Data = dict[str, Any]
@@ -76,7 +77,8 @@ def _paper(paper: Paper, shown: Shown, prose: Prose) -> Data:
     questions = []
     for number, question in enumerate(paper.questions, start=1):
         with _blaming(question.name):
-            questions.append(shown(number, question, prose) | {"exercise": question.name})
+            about = shown(number, question, prose) | {"exercise": question.name}
+        questions.append(about | {"same_as": same_as(question, paper.questions[: number - 1])})
     return {
         "title": paper.title,
         "subtitle": paper.subtitle,
@@ -100,6 +102,8 @@ def _printed(
     notes = [*fonts.notes, *_blank_unprintable_names(papers, fonts)]
     _refuse_empty_boxes(papers, fonts)
     files = prose.pictures | (files or {})
+    if len(papers) > 1:
+        free_memory()  # of the class's earlier files
     try:
         return Printed(typeset(template, data, files, system_fonts=bool(fonts.borrowed)), notes)
     except Unprintable as error:

@@ -31,6 +31,7 @@ LINE_BREAK = re.compile(r"<br\s*/?>")  # the only way to break a line in a table
 DATA_ADDRESS = re.compile(r"data:[^,]*;base64,(.*)", re.DOTALL)
 PICTURE = re.compile(r"!\[[^]]*\]\([^)]*\)")
 LETTERS_A_LINE = 100
+SHORT_FORMULA = 40  # characters of LaTeX; no line ends inside one
 PICTURE_LINES = 18  # at its tallest
 MOST_KEPT_TOGETHER = 26  # lines
 
@@ -69,7 +70,8 @@ class Prose:
             case "fence" | "code_block":
                 return listing(tree.content)
             case "math_inline":
-                return formula(tree.content, display=False)
+                inline = formula(tree.content, display=False)
+                return node("unbroken", inline) if len(tree.content) <= SHORT_FORMULA else inline
             case "math_inline_double" | "math_block" | "math_block_label":
                 return formula(tree.content, display=True)
             case "ordered_list":

@@ -13,6 +13,7 @@ from autograde.publish.printing.nodes import Unprintable
 
 TEMPLATES = Path(__file__).parent / "templates"
 NO_CHARACTER = "\U0010fffe"  # Unicode promises that it will never be one
+REMEMBERED_RUNS = 10  # Typst keeps each layout until this many later runs have not used it
 
 
 def typeset(
@@ -21,6 +22,13 @@ def typeset(
     """The template can read `files` by their names, and nothing else on this computer."""
     with _compiler(template, data, files, system_fonts) as compiler:
         return compiler.compile(format="pdf", timestamp=0, pdf_tags=False)
+
+
+def free_memory() -> None:
+    """Typst has no call for this, so run it on next to nothing until it has forgotten the rest."""
+    with _compiler("glyphs.typ", ["."], {}, system_fonts=False) as compiler:
+        for _ in range(REMEMBERED_RUNS + 1):
+            compiler.compile(format="svg")
 
 
 def without_a_glyph(characters: set[str], system_fonts: bool) -> set[str]:

@@ -1,5 +1,6 @@
 """Choosing a quiz's questions, so that they give away no homework and no exam paper."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -57,6 +58,7 @@ class Quiz:
     is_exam: bool
     pools: list[Pool]
     left_out: dict[str, str]
+    parted: list[list[str]]  # exercises that share their numbers anywhere but in an LMS
 
 
 def source_of(course: Course, name: str) -> Source:
@@ -100,7 +102,17 @@ def compose(course: Course, source: Source, count: int, reuse_homework: bool) ->
     if not pools:
         reasons = "".join(f"\n  {name} {why}" for name, why in left_out.items())
         raise CourseError(f"{source.name} has no exercise that a quiz can ask.{reasons}")
-    return Quiz(source.name, source.title, source.is_exam, pools, left_out)
+    return Quiz(
+        source.name, source.title, source.is_exam, pools, left_out, _parted(drawn, left_out)
+    )
+
+
+def _parted(drawn: list[Fresh], left_out: dict[str, str]) -> list[list[str]]:
+    by_draw = defaultdict(list)
+    for fresh in drawn:
+        if fresh.exercise.id not in left_out:
+            by_draw[fresh.level.name, fresh.entry["numbers_of"]].append(fresh.exercise.id)
+    return [names for names in by_draw.values() if len(names) > 1]
 
 
 def _questions(course: Course, fresh: Fresh, reuse_homework: bool) -> list[Question]:

@@ -11,6 +11,7 @@ from autograde.exercises.choice import Question as ChoiceQuestion
 from autograde.exercises.choice import Right
 from autograde.exercises.exercise import fill
 from autograde.exercises.number import decimals_of
+from autograde.model.box_labels import box_words
 from autograde.publish.paper_wording import on_paper
 from autograde.publish.quizzes.markup import block, inline, table
 from dtlesson.chains import EITHER, PERHAPS, judge_step
@@ -102,7 +103,7 @@ def number_question(exercise: Number, variant: Variant, entry: Entry) -> Questio
     for place, (key, weight) in enumerate(zip(variant["steps"], weights, strict=True)):
         if "options" in key:
             options = [_name(exercise, variant, place, name, entry) for name in key["options"]]
-            boxes.append(OptionBox(key["label"], weight, options, are_names=True))
+            boxes.append(OptionBox(box_words(key), weight, options, are_names=True))
         else:
             boxes.append(_number_box(key, weight, entry))
     return Question(block(variant["prompt"]), boxes, working=block(variant["working"]))
@@ -141,7 +142,7 @@ def _number_box(key: StepKey, weight: float, entry: Entry) -> NumberBox:
     others += [_around(known["value"], key, _about(known, plain, key, entry)) for known in plain]
     others += [_around(known["value"], key, _perhaps(known, faint, key)) for known in faint]
     return NumberBox(
-        label=key["label"],
+        label=box_words(key),
         weight=weight,
         right=_around(key["value"], key, credit=1),
         others=list(dict.fromkeys(others)),

@@ -21,7 +21,18 @@
   table(columns: columns, inset: 4pt, stroke: thin, ..rows.flatten()),
 )
 
-#let step-heading(step) = table.cell(align: right + top)[*#step.label* \ #small(step.words)]
+#let step-heading(step) = table.cell(align: right + top, {
+  [*#step.label* \ #small(step.words)]
+  if step.points != "" [\ #small(strong(step.points))]
+})
+
+#let how-to-mark = block(text(size: 9.5pt)[
+  *Calculations.* A box earns its points if it is within the margin, or follows from the student’s
+  own earlier boxes. A mistake costs only the first box that shows it. A near miss in two decimals,
+  within three margins, earns three quarters. Any other value earns nothing.
+])
+
+#let node-points(scheme) = [each test earns #scheme.test.each, and each leaf #scheme.leaf.each]
 
 #let right-answer(answer) = {
   let is-long = answer.value.clusters().len() > 6
@@ -90,12 +101,23 @@
     drawing(question.drawing)
     block(caption[Where two tests tie, or a leaf’s labels do, either is right.])
   }
+  let (test, leaf, whole) = question.scheme
+  part[Marks]
+  block[
+    Where it is right, #strong(node-points(question.scheme)). Judge each node on the rows that the
+    student’s own tree sends there, so a node below a wrong test can still be right. A test counts
+    #test.weight and a leaf #leaf.weight, and the right tree counts #whole. If the student’s tree
+    counts more, share the points over that count instead.
+  ]
   part[Working]
   prose(question.working)
   if question.mistakes != () {
     part[Wrong trees to expect]
     set text(size: 9.5pt)
-    let wrong(mistake) = block(breakable: false, block(sentence(mistake)) + shown(mistake.tree))
+    let wrong(mistake) = block(breakable: false, {
+      block[*Earns #mistake.earns.* #sentence(mistake)]
+      shown(mistake.tree)
+    })
     grid(columns: (1fr, 1fr), gutter: 1.2em, ..question.mistakes.map(wrong))
   }
 }
@@ -103,11 +125,14 @@
 #let function(question) = {
   part[Model answer]
   prose(question.working)
-  if question.mistakes != () {
-    part[Known mistakes]
+  part[Marks, as a notebook’s are given]
+  rows-of((auto, 1fr), question.scheme.map(line => (strong(line.earns), line.text)))
+  for earns in question.mistakes.map(mistake => mistake.earns).dedup() {
+    let mistakes = question.mistakes.filter(mistake => mistake.earns == earns)
+    part[Known mistakes that earn #earns]
     set text(size: 9pt)
-    let half = calc.ceil(question.mistakes.len() / 2)
-    let lists = question.mistakes.chunks(half).map(some => list(..some.map(sentence)))
+    let half = calc.ceil(mistakes.len() / 2)
+    let lists = mistakes.chunks(half).map(some => list(..some.map(sentence)))
     let is-long = half > most-rows-kept-together
     block(breakable: is-long, grid(columns: (1fr, 1fr), gutter: 1.2em, ..lists))
   }
@@ -122,21 +147,29 @@
 
 #let keys = (number: calculation, choice: choice, tree: tree, code: function, written: written)
 
-// The answers of one personal paper, a box to a line.
+// The answers of one personal paper, a box to a row.
 #let in-brief(paper) = {
   let rows = ()
   for question in paper.questions {
     for step in question.boxes {
-      rows.push((step.label, [*#step.value* #small(step.margin)], text(size: 9pt, step.wrong)))
+      let answer = text(size: 10pt)[*#step.value* #small(step.margin)]
+      rows.push((strong(step.label), answer, ..step.wrong, step.points))
     }
     if question.tree != none {
-      rows.push((question.number, table.cell(colspan: 2, small(raw(question.tree.parts.first())))))
+      rows.push((
+        strong(question.number),
+        table.cell(colspan: 2, raw(question.tree.parts.first())),
+        table.cell(colspan: 2)[Where it is right, #node-points(question.scheme).],
+      ))
     }
   }
   block(above: 2em, breakable: rows.len() > most-rows-kept-together, {
     section(joined(student-of(paper), version-of(paper)))
+    set text(size: 8.5pt, number-width: "tabular")
     table(
-      columns: (auto, 2.4cm, 1fr), inset: 3.5pt, stroke: (x: none, top: none, bottom: thin),
+      columns: (0.8cm, 2.6cm, 1fr, 1fr, 1.9cm),
+      inset: 3.5pt,
+      stroke: (x: none, top: none, bottom: thin),
       ..rows.flatten(),
     )
   })
@@ -177,6 +210,7 @@
           answers follow it.
         ]
       }
+      if paper.questions.any(question => question.kind == "number") { how-to-mark }
       for question in paper.questions {
         question-heading(question)
         prompt(question.prompt)

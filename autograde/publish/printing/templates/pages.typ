@@ -67,9 +67,9 @@
   ),
 )
 
-#let question-heading(question) = section(
-  [#question.number.#h(0.5em)#question.title],
-  aside: question.points,
-)
+#let question-heading(question) = {
+  section([#question.number.#h(0.5em)#question.title], aside: question.points)
+  if question.same_as != "" { block(sticky: true, emph(question.same_as)) }
+}
 
 #let caption(words) = text(size: 9pt, fill: grey, style: "italic", words)

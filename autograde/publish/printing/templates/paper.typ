@@ -1,12 +1,13 @@
 // A paper for a student to write on.
 
 #import "pages.typ": *
-#import "prose.typ": prompt, prose, shade, shown
+#import "prose.typ": is-tall-table, kind-of, prompt, prose, shade, shown
 
 #let line-height = 8mm
 #let most-lines-under-a-prompt = 16
 #let lines-to-do-without = 6 // rather than add a page
 #let lines-a-page = 28
+#let widest-table-beside-words = 0.6 // of the page
 #let frame = 0.8pt + black
 #let tick-square = square(size: 4mm, stroke: frame)
 #let tick-box = box(baseline: 0.8mm, tick-square)
@@ -64,6 +65,7 @@
   set text(size: 10pt)
   block(breakable: false, {
     image("logarithms.pdf", width: 100%)
+    show math.equation: box
     block[
       Beside each bold $n$ is $log_2 n$. For a fraction, subtract:
       $log_2 (a slash b) = log_2 a - log_2 b$. Also, $ln 2 = 0.6931$ and $log_10 2 = 0.3010$.
@@ -75,6 +77,7 @@
   width: 100%,
   height: line-height,
   spacing: 0pt,
+  breakable: false,
   stroke: (bottom: thin),
   inset: (bottom: 3pt),
   sticky: sticky,
@@ -98,14 +101,39 @@
 }
 
 // At least so many lines, and a share of whatever the page has to spare.
-#let room(lines, words: [Working], sticky: true) = {
+#let room(lines, words: none, sticky: true) = {
   block(sticky: sticky, breakable: false, width: 100%, height: lines * line-height, caption(words))
   v(1fr)
 }
 
+#let more-working(question) = [More working for question #question.number]
+
+// Most of what a page has to spare goes below the boxes, so that they stay near their question.
+#let spare-room(question) = block(height: 3fr, spacing: 0pt, layout(spare => {
+  if spare.height > 4 * line-height { pad(top: 5mm, caption(more-working(question))) }
+}))
+
+// The words after a tall table go beside it, and so does the start of the room for working.
+#let prompt-to-work-on(blocks) = {
+  let working = block(sticky: true, below: 0pt, caption[Working])
+  let place = blocks.position(is-tall-table)
+  let after = if place != none { blocks.slice(place + 1) }
+  if place == none or after.len() > 3 or after.any(one => kind-of(one) != "paragraph" or one.is_long) {
+    return prompt(blocks) + working
+  }
+  let table = shown(blocks.at(place).parts.first())
+  prompt(blocks.slice(0, place))
+  block(sticky: true, breakable: false, below: 0pt, layout(page => {
+    let words = prose(after) + working
+    if measure(table).width > widest-table-beside-words * page.width { return block(table) + words }
+    grid(columns: (auto, 1fr), column-gutter: 6mm, table, words)
+  }))
+}
+
 #let answer-box(step) = {
   let options = step.options.map(option => box[#tick-box#h(0.4em)#option.name])
-  let advice = if options != () [ (tick one)]
+  let decimals = step.at("decimals", default: "")
+  let advice = if options != () [ (tick one)] else if decimals != "" [ #box[(#decimals)]]
   block(below: 4pt, text(size: 10pt)[*#step.label*#h(0.5em)#step.words#advice])
   if options == () {
     rect(width: 100%, height: 10mm, stroke: frame)
@@ -116,19 +144,27 @@
 
 #let calculation(question) = {
   if question.needs_computer {
+    prompt(question.prompt)
     block(sticky: true, caption[This question needs a computer, and the level’s notebook.])
   } else {
-    room(question.lines)
+    prompt-to-work-on(question.prompt)
+    room(question.lines - 0.5)
   }
   let cells = question.boxes.map(step => grid.cell(
     colspan: if step.options.len() > 2 { 2 } else { 1 },
     answer-box(step),
   ))
-  block(breakable: cells.len() > 12, grid(columns: (1fr,)
-      * 3, column-gutter: 5mm, row-gutter: 3.5mm, align: bottom, ..cells))
+  let worth = question.boxes.filter(step => step.points != "")
+  block(breakable: cells.len() > 12, {
+    grid(columns: (1fr, 1fr, 1fr), column-gutter: 5mm, row-gutter: 3.5mm, align: bottom, ..cells)
+    if worth != () {
+      block(above: 6pt, caption(joined(..worth.map(step => box[#step.label: #step.points]))))
+    }
+  })
+  if not question.needs_computer { spare-room(question) }
 }
 
-#let choice(question) = block(breakable: false, {
+#let choice(question) = prompt(question.prompt) + block(breakable: false, {
   block(caption[Tick one box.])
   let rows = question
     .boxes
@@ -139,17 +175,19 @@
 })
 
 #let tree(question) = {
+  prompt-to-work-on(question.prompt)
   room(question.lines)
-  block(width: 100%, height: 8cm, stroke: frame, inset: 6pt, breakable: false, {
+  block(width: 100%, height: 7cm, stroke: frame, inset: 6pt, breakable: false, {
     text(size: 10pt)[*#question.number*#h(0.5em)Your tree]
   })
-  // A long table has left little room, and needs much.
-  if question.lines < 6 {
-    room(9, words: [More working for question #question.number], sticky: false)
+  // A long table needs much working, unless an earlier question has done part of it.
+  if question.lines < 6 and question.same_as == "" {
+    room(9, words: more-working(question), sticky: false)
   }
 }
 
 #let function(question) = {
+  prompt(question.prompt)
   if question.examples != () {
     block(sticky: true, [For example:] + list(..question.examples.map(prose)))
   }
@@ -161,7 +199,7 @@
   choice: choice,
   tree: tree,
   code: function,
-  written: ruled,
+  written: question => prompt(question.prompt) + ruled(question),
 )
 
 #let head(paper) = number => if number > 1 {
@@ -185,11 +223,9 @@
     if paper.logarithms { logarithms() }
     for question in paper.questions {
       question-heading(question)
-      prompt(question.prompt)
       answer-spaces.at(question.kind)(question)
     }
     // It takes no room, so that it never has a page to itself.
-    place(center, dy: 1em, caption[End of the paper])
-    v(1fr)
+    place(center, dy: 0.3em, caption[End of the paper])
   })
 }

@@ -5,6 +5,7 @@
 #let thin = 0.4pt + luma(130)
 #let shade = luma(238)
 #let most-columns-that-wrap = 8
+#let rows-of-a-tall-table = 9
 
 // What cannot wrap is made smaller, lest it run off the page.
 #let fitted(body) = layout(room => {
@@ -70,6 +71,7 @@
   picture: (node, _) => picture(node.file, node.words),
 
   formula: (node, parts) => formula(parts.join(), node.display),
+  unbroken: (_, parts) => box(parts.join()),
   symbol: (node, _) => [#symbol(node.parts.first())],
   operator: (node, _) => math.op(node.parts.first(), limits: node.parts.first() in with-limits),
   words: (_, parts) => math.class("normal", math.upright(parts.join())),
@@ -132,6 +134,11 @@
 
 #let side-by-side(tables) = {
   tables.map(one => box(baseline: top, shown(one.parts.first()))).join(h(2em, weak: true))
+}
+
+#let is-tall-table(one) = kind-of(one) == "table" and not one.is_long and {
+  let table = one.parts.first()
+  table.parts.len() / table.sides.len() >= rows-of-a-tall-table
 }
 
 // A prompt stays on the page of whatever follows it.
