@@ -112,7 +112,6 @@ def _download(subject: Subject, download: dict, path: PurePosixPath) -> dict:
         "replies": replies,
         "worksheet": _worksheet(subject, download.get("worksheet", {})),
         "unplaced": _unplaced(subject, download.get("unplaced", {})),
-        "claimants": [s for s in download.get("claimants", []) if s != subject.id],
         "collects": [one for one in collects if one["attempts"] or one["files"]],
     }
 

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from autograde.course import Course
 from autograde.forgetting.erasing import Plan
 from autograde.forgetting.files import owner_of
+from autograde.records import downloads, unplaced
 
 AFTER = [
     "Erased. Run `report`, `review` or `exam` to write a deleted page or paper again.",
@@ -25,6 +26,10 @@ def before(plan: Plan) -> Iterator[str]:
             f"Their group's work on {level} stays, as it counts for {', '.join(partners)}. "
             f"It will name them only as {subject.stand_in}."
         )
+    for level in course.levels:
+        claims = unplaced.claims(level, downloads.load(course, level), [subject.student])
+        if subject.id in claims:
+            yield f"An unplaced file may be theirs. If so, first run: {claims[subject.id]}"
     yield from _listed("It cannot search these, so look at them yourself:", _unsearched(plan))
 
 

@@ -24,7 +24,7 @@ NEVER = "(?!)"
 # In a notebook's stamps and in stored results, all that lies under these keys is an ID.
 ID_KEYS = {
     *("id", "earlier_ids", "history", "student", "members", "work_of", "marked_with"),
-    *("typed_id", "numbers_of", "seen_ids", "decidable_ids"),
+    *("typed_id", "typed_ids", "numbers_of", "seen_ids", "decidable_ids"),
 }
 
 

@@ -179,6 +179,13 @@ def test_it_names_what_it_cannot_search(desk, dtcourse):
     assert (desk.course.root / "scans.pdf").exists()
 
 
+def test_a_file_that_was_not_placed_loses_their_id(desk, dtcourse):
+    desk.run("collect", desk.file(desk.work("70011"), "mine.ipynb"))
+    assert "--assign mine=70011" in dtcourse(desk.course, "forget", "70011", "--yes").output
+    assert found_in(desk.course.root, *TRACES) == []
+    assert "mine.ipynb" in desk.run("collect", desk.folder / "download.zip")
+
+
 def test_a_partner_keeps_the_groups_mark_until_they_go_too(shelf, dtcourse, tmp_path):
     desk = desk_in(tmp_path, shelf, dtcourse)
     desk.groups("group,student\nOak,zquillon\nOak,jlund\nOak,mpark\n")
