@@ -38,7 +38,7 @@ def out_of_step(course: Course, level: str) -> str | None:
     if edited := differing(receipt.inputs, now, exactly=is_level):
         return f"{edited[0]} has changed"
     if is_level and receipt.version != autograde.__version__:
-        return f"The zip held the code of dtcourse {receipt.version}"
+        return f"The notebook was built by dtcourse {receipt.version}"
     if is_level and (changed := _changed_library(receipt)):
         return f"The notebook held another {changed[0]}"
     if assignment.cells_digest(course, level) != receipt.cells:
@@ -135,7 +135,7 @@ def _unreceipted_level(course: Course, level: str) -> str | None:
         return "The last release left no receipt"
     if unreceipted.solutions_were_edited(course, level, released):
         return "solutions/ has changed"
-    return "The zip held the code of an earlier dtcourse"
+    return "The notebook was built by an earlier dtcourse"
 
 
 def _unreceipted_assignment(course: Course, level: str) -> str | None:

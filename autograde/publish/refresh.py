@@ -41,9 +41,9 @@ def _release(course: Course, level: str) -> list[str]:
 def _key_again(course: Course, exam: str, why: str) -> list[str]:
     from autograde.publish.exams.building import rebuild
 
-    reprint = f"To bring its PDFs in step too: {command('exam', exam)}"
+    reprint = f"If you changed one of its questions, print it again: {command('exam', exam)}"
     return [
-        f"{why}, so {exam} has a new key, for the same numbers.",
+        f"{why}, so the key of {exam} was worked out again, for the same numbers.",
         *rebuild(course, exam),
         reprint,
     ]

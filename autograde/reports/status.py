@@ -10,8 +10,10 @@ from autograde.model.marks import Result
 from autograde.model.names import Flag, Status
 from autograde.model.wording import counted
 from autograde.publish import freshness
-from autograde.records import assignment, downloads, excusals, gradebook, pages
+from autograde.records import assignment, columns, downloads, excusals, gradebook, pages
 from autograde.reports import attention
+
+MATCH_BY_TITLE = (Lms.CANVAS, Lms.BRIGHTSPACE)  # so an export must know the column's points
 
 
 def of_level(course: Course, level: str) -> tuple[str, str]:
@@ -73,4 +75,6 @@ def _next(course: Course, level: str, results: list[Result], lms: str) -> str:
     if pages.stale(course, level, results):
         return command("feedback", level)
     export = command("export", level, "--format", lms)
+    if lms in MATCH_BY_TITLE and not columns.find(course, level).fitting:
+        return f"{export} --points N  # its points in the LMS"
     return f"{export}  # upload it before the feedback zip" if lms == Lms.MOODLE else export

@@ -2,6 +2,7 @@
 
 import pytest
 from exam_papers import EXAM, edit, exported, written_on
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from autograde.records import exams, gradebook, roster
@@ -71,13 +72,17 @@ def test_papers_are_typed_by_keyboard_and_corrected_later(dtcourse, course, page
 
 def test_two_browsers_share_one_page_by_question_while_the_points_change(dtcourse, course, page):
     folder = course.root / "marking" / EXAM
+    first, *rest = roster.load(course)
+    roster.save(course, [replace(first, aliases=["a.lee"]), *rest])
     dtcourse(course, "review", EXAM)
     other = page.context.browser.new_page()
     for tab in (page, other):
         tab.goto((folder / "marker-1.html").as_uri())
     page.select_option("#only", "written-weights")
-    page.focus("#find")
-    enter(page, "001", "C", "", "", "1", "")
+    page.fill("#find", "nobody")
+    assert "Nobody has that" in page.inner_text("#students")
+    page.keyboard.press("Enter")
+    enter(page, "a.lee", "C", "", "", "1", "")
     enter(other, "001", "C", *written_on(course, "C").values())
     save(other, folder / "other.csv")
     edit(exams.plan_path(course, EXAM), 'weights" = 2', 'weights" = 6')

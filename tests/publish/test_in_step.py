@@ -313,7 +313,7 @@ def test_a_release_that_is_cut_short_is_finished_by_grade(
 def test_another_version_releases_a_level_again(small, monkeypatch):
     key = key_digest(small, "small")
     monkeypatch.setattr(autograde, "__version__", "99")
-    assert "The zip held the code of dtcourse" in release_if_edited(small, "small")[0]
+    assert "The notebook was built by dtcourse" in release_if_edited(small, "small")[0]
     assert release_if_edited(small, "small") == release_if_edited(small, "lab") == []
     assert key_digest(small, "small") == key
 

@@ -28,6 +28,7 @@ from autograde.model import windows
 from autograde.model.advice import command
 from autograde.model.errors import CourseError
 from autograde.model.lms import Lms
+from autograde.model.wording import some
 from autograde.records import downloads, groups, moves, roster, stored
 from autograde.records.downloads import Attempt, Collect, Content, Receipt, Source, Unplaced
 from autograde.records.roster import Student
@@ -183,8 +184,10 @@ def _participant(row: dict[str, str]) -> str:
 def _assigned(
     course: Course, found: list[Upload], assign: dict[str, str], students: list[Student]
 ) -> dict[str, str]:
-    for sender in assign.keys() - {upload.sender for upload in found}:
-        raise CourseError(f"No file here is from {sender!r}. Copy the sender from the list.")
+    senders = sorted({upload.sender for upload in found})
+    for sender in assign.keys() - senders:
+        listed = some([repr(one) for one in senders])
+        raise CourseError(f"No file here is from {sender!r}. Before the =, write one of: {listed}.")
     known = roster.by_any_id(students)
     return {
         sender: (roster.find_in(known, typed) or roster.find(course, typed)).id

@@ -26,7 +26,8 @@ def lines(course: Course, level: str, before: list[Result], after: list[Result])
     advice = command("report", level)
     if disputed := {(n, identical.likeness(r, n, entries)) for r, n, m in found if m.is_disputed}:
         answers = counted(len(disputed), "answer")
-        yield f"The markers differ on {answers}. The middle mark counts. See `{advice}`."
+        rule = "The middle mark counts, or of two the higher"
+        yield f"The markers differ on {answers}. {rule}. See `{advice}`."
     for result, name, mark in found:
         if mark.flagged_by:
             who = " and ".join(mark.flagged_by)

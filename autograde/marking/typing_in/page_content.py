@@ -11,6 +11,7 @@ from autograde.marking.typing_in.sheet_reading import FROM_A_PAGE, last_read, re
 from autograde.model.marks import Result
 from autograde.model.names import Cause, Flag
 from autograde.records import bank, exams, gradebook, roster, sections
+from autograde.records.roster import Student
 from dtlesson.variants import Entry, Kind
 from dtlesson.words import bare
 
@@ -42,7 +43,7 @@ def content(course: Course, exam: str, section: str) -> dict[str, Any]:
         "headings": [column.heading for column in columns],
         "versions": exams.known_versions(course, deal),
         "options": options,
-        "papers": [_paper(exam, r, students[r.student].name, shown, columns) for r in results],
+        "papers": [_paper(exam, r, students[r.student], shown, columns) for r in results],
         "read": {ref: row.changed for (sheet, ref), row in rows if sheet == FROM_A_PAGE},
     }
     return {"questions": questions, "data": data, "example": EXAMPLE}
@@ -59,7 +60,7 @@ def _options(question: str, entry: Entry) -> dict[str, list[str]]:
 
 
 def _paper(
-    exam: str, result: Result, name: str, shown: dict[str, Cells], columns: list[Column]
+    exam: str, result: Result, student: Student, shown: dict[str, Cells], columns: list[Column]
 ) -> dict[str, Any]:
     cells = shown[result.student]
     awaited = (mark.awaits for mark in result.marks.values() if mark.awaits)
@@ -68,7 +69,8 @@ def _paper(
         doubts.append(f"{doubt} {IF_THE_ROW_IS_WRONG}")
     return {
         "student": result.student,
-        "name": name,
+        "name": student.name,
+        "ids": [student.id, *student.aliases],
         "ref": ref_of(exam, result.student, "", cells),  # the page gives each row an edition
         "cells": {column.heading: column.shown(cells) for column in columns},
         "doubts": list(dict.fromkeys(filter(None, doubts))),

@@ -23,6 +23,7 @@ class Trial:
     """What would follow from the change."""
 
     released: list[str] = field(default_factory=list)  # the released levels that it touches
+    typed_in: list[str] = field(default_factory=list)  # the exams that have papers to mark again
     moved: list[list[str]] = field(default_factory=list)  # level, student, was, now, why
     notes: list[str] = field(default_factory=list)
 
@@ -36,7 +37,8 @@ def try_out(scratch: Scratch, before: Files, after: Files, backends: list[Backen
     trial = Trial(released=[level for level in levels if level in released])
     handed_in = [level for level in trial.released if scratch.submitters(level)]
     exams = [name for name in scratch.exams if name in released]
-    handed_in += [name for name in exams if scratch.submitters(name)]
+    trial.typed_in = [name for name in exams if scratch.submitters(name)]
+    handed_in += trial.typed_in
     scratch.use(before)
     marks = {level: _marks_before(scratch, level, backends) for level in handed_in}
     for level in levels:

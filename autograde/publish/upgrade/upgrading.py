@@ -236,5 +236,5 @@ def _file_lines(change: Change) -> Iterator[str]:
 
 
 def _next_step(change: Change) -> str:
-    steps = [command("grade", level) for level in change.trial.released]
+    steps = [command("grade", level) for level in [*change.trial.released, *change.trial.typed_in]]
     return f"Next: {', then '.join(steps) or command('status')}"

@@ -42,7 +42,8 @@ const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCas
 function papersFitting(text) {
   const words = plain(text).split(/[\s,]+/);
   const code = (paper) => (paper.cells.version.length > 2 ? paper.cells.version : "");
-  const fits = (paper) => words.every((word) => plain(`${paper.name} ${paper.student} ${code(paper)}`).includes(word));
-  const exact = data.papers.filter((paper) => plain(paper.student) === plain(text));
+  const known = (paper) => plain(`${paper.name} ${paper.ids.join(" ")} ${code(paper)}`);
+  const fits = (paper) => words.every((word) => known(paper).includes(word));
+  const exact = data.papers.filter((paper) => paper.ids.map(plain).includes(plain(text)));
   return [...new Set([...exact, ...data.papers.filter(fits)])];
 }

@@ -43,7 +43,7 @@ function showList() {
     };
     return element("div", { className, onmousedown }, nameOf(paper));
   });
-  byId("students").replaceChildren(...rows);
+  byId("students").replaceChildren(...(rows.length ? rows : ["Nobody has that name or ID."]));
   shell.showProgress([...states.values()].filter((state) => state === "done").length, states.size);
 }
 
@@ -170,6 +170,7 @@ byId("find").onkeydown = (event) => {
   // A stray Enter must not open the first student's paper.
   const isChosen = byId("find").value.trim() || chosen > 0;
   if (event.key === "Enter" && paper && isChosen) openPaper(paper);
+  else if (event.key === "Enter") event.target.select();
   else if (event.key === "ArrowDown" || event.key === "ArrowUp") choose(event.key === "ArrowUp" ? -1 : 1);
   else return;
   event.preventDefault();
