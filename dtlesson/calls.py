@@ -4,6 +4,7 @@ import linecache
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from numbers import Integral
 from traceback import walk_tb
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -64,8 +65,22 @@ def outcome_of(
         return {"error": "ReadyMade", "message": message}
     except (Exception, SystemExit) as error:
         name = type(error).__name__
-        outcome = {"error": "Exception" if name in OUR_ERRORS else name}
+        outcome: dict[str, Any] = {"error": "Exception" if name in OUR_ERRORS else name}
+        if isinstance(error, KeyError) and _asked_for_position(error):
+            outcome["by_position"] = True
         return outcome | {"message": str(error)[:200], **_last_line(error, notebook)}
+
+
+def _asked_for_position(error: KeyError) -> bool:
+    """Before pandas 3, `series[0]` gave the first item if the labels were not numbers."""
+    for frame, _ in walk_tb(error.__traceback__):
+        is_series = frame.f_globals.get("__name__") == "pandas.core.series"
+        if is_series and frame.f_code.co_name == "__getitem__":
+            series = frame.f_locals["self"]
+            key = frame.f_locals.get("key")
+            is_position = isinstance(key, Integral) and -len(series) <= int(key) < len(series)
+            return is_position and series.index.inferred_type not in ("integer", "floating")
+    return False
 
 
 def _last_line(error: BaseException, notebook: dict | None) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def check_function(
     examples = variant["examples"]
     outcomes = _outcomes(variant, name, namespace)
     lines = _lines(examples, outcomes)
-    if not all(map(_passes, examples, outcomes)):
+    if not all(map(passes, examples, outcomes)):
         return False, _to_failure(examples, outcomes, name, namespace, earlier)
     if lost := restart.left_over(name, namespace):
         return False, _paragraphs(lines, LEFT_OVER.format(name=name, names=_listed(lost)))
@@ -96,7 +96,7 @@ def _outcomes(variant: Variant, name: str, namespace: dict[str, Any]) -> list[di
 
 
 def _works(variant: Variant, name: str, namespace: dict[str, Any]) -> bool:
-    return all(map(_passes, variant["examples"], _outcomes(variant, name, namespace)))
+    return all(map(passes, variant["examples"], _outcomes(variant, name, namespace)))
 
 
 def _renamed(name: str, namespace: dict[str, Any]) -> str:
@@ -109,7 +109,7 @@ def _folded(name: str) -> str:
 
 
 def _hint(example: Example, outcome: dict[str, Any]) -> str:
-    if _passes(example, outcome):
+    if passes(example, outcome):
         return ""
     return RETURNS_NOTHING if outcome == {"value": None} else error_hint(outcome)
 
@@ -130,7 +130,7 @@ def _answer_cell(name: str, namespace: dict[str, Any]) -> str:
     return ""
 
 
-def _passes(example: Example, outcome: dict[str, Any]) -> bool:
+def passes(example: Example, outcome: dict[str, Any]) -> bool:
     return "value" in outcome and same(unpack(outcome["value"]), unpack(example["expected"]))
 
 
@@ -145,7 +145,7 @@ def _line(example: Example, outcome: dict[str, Any], above: dict[str, Any]) -> s
         error = "the same error" if outcome == above else _error(outcome)
         return f"- ❌ {label}: got {error}; expected {expected}"
     got = _code(_short(unpack(outcome["value"])))
-    if _passes(example, outcome):
+    if passes(example, outcome):
         return f"- ✅ {label}: {got}"
     return f"- ❌ {label}: got {got}, expected {expected}"
 

@@ -89,7 +89,10 @@ class Lesson:
             return
         reply = self._reply(name)
         made = self._made(name)
-        _show(reply, self._answer_stamp(name, made) if made else None)
+        if self._exercises[name]["kind"] == Kind.CODE:
+            _show(reply, stamps.of_function(name, reply.ready))
+        else:
+            _show(reply, self._answer_stamp(name, made) if made else None)
         if warning := self._warning(name):
             display(Markdown(warning))
         if not reply.ready and os.environ.get("NBGRADER_VALIDATING"):

@@ -14,6 +14,7 @@ class Outcome(TypedDict, total=False):
     message: str
     line: int  # in its cell, of the student's line that raised the error
     source: str  # that line
+    by_position: bool  # whether it asked a Series for a position, as pandas 2 allowed
     where: str  # the same in words, once the grader has found it in the notebook
     undefined: str  # the name of a NameError, once the grader has found that no cell defines it
     is_typed: bool  # whether the grader has found the value, a text, in the notebook

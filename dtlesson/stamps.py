@@ -1,8 +1,10 @@
 """What a lesson saves in the metadata of its outputs, which tells the grader what a student saw."""
 
+import sys
 from typing import Any, TypedDict
 
 KEY = "dtcourse"
+LIBRARIES = ("pandas", "numpy")
 
 
 class Stamp(TypedDict, total=False):
@@ -11,6 +13,13 @@ class Stamp(TypedDict, total=False):
     earlier_ids: list[str]  # others under which the question was shown
     read: dict[str, Any]  # the values that a check read, by variable
     history: Any  # for the answer log
+    libraries: dict[str, str]  # the versions under which a function was checked
+    passed: bool  # whether it passed its examples
+
+
+def of_function(exercise: str, passed: bool) -> Stamp:
+    versions = {name: str(getattr(sys.modules.get(name), "__version__", "")) for name in LIBRARIES}
+    return Stamp(exercise=exercise, libraries=versions, passed=passed)
 
 
 def stamps_in(cell: dict[str, Any]) -> list[Stamp]:

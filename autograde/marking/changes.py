@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+from autograde import __version__
 from autograde.course import Course
+from autograde.marking import libraries
 from autograde.model.errors import CourseError
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Status
 from autograde.records import gradebook
+from autograde.records.entry import Marked
 
 COLUMNS = ["Student", "Was", "Now", "Why"]
 
@@ -17,6 +20,20 @@ def before_grading(course: Course, level: str) -> list[Result]:
         return gradebook.as_last_graded(course, level) if gradebook.stored(course, level) else []
     except CourseError:
         return []
+
+
+def cause(stored: gradebook.Stored, marked: Marked, key: str) -> str:
+    """Why the work was marked again. Of several changes, any may be what moved a mark."""
+    if stored.row["digest"] != marked.submission.digest:
+        return "New submission"
+    if stored.result.numbers_of != marked.result.numbers_of:
+        return "Other numbers"
+    causes = libraries.changes(stored.result.libraries, marked.result.libraries)
+    if stored.row["version"] != __version__:
+        causes.append("New dtcourse")
+    if stored.row["key"] != key or not causes:
+        causes.insert(0, "Key or limits changed")
+    return ", ".join(causes)
 
 
 def rows(before: list[Result], after: list[Result], causes: Mapping[str, str]) -> list[list[str]]:

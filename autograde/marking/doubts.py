@@ -12,8 +12,10 @@ from autograde.intake.repair.notebooks import Cell, CellsByName
 from autograde.intake.repair.pictures import pasted_in
 from autograde.intake.repair.strays import Search, Stray
 from autograde.intake.repair.template import Slot, Template
+from autograde.marking.libraries import Versions
 from autograde.marking.losses import Losses, may_have_losses
 from autograde.marking.obstacles import Obstacle, Obstacles
+from autograde.marking.releases import Releases
 from autograde.model.cells import Part
 from autograde.model.marks import LONGEST_ANSWER, Mark, Result
 from autograde.model.names import Cause, Flag
@@ -54,7 +56,7 @@ class Doubts:
         `forbidden` is what the sandbox refuses on purpose. Such a refusal holds no mark.
         """
         notebooks = {
-            template: MarkedNotebook(self, hand_in, template, forbidden)
+            template: MarkedNotebook(self, hand_in, template, forbidden, result.libraries)
             for template in self.templates
         }
         for name, mark in result.marks.items():
@@ -68,12 +70,18 @@ class MarkedNotebook:
     """One notebook of one student, after it ran. Nothing is worked out until a mark needs it."""
 
     def __init__(
-        self, doubts: Doubts, hand_in: HandIn, template: Template, forbidden: list[Path]
+        self,
+        doubts: Doubts,
+        hand_in: HandIn,
+        template: Template,
+        forbidden: list[Path],
+        libraries: Versions,
     ) -> None:
         self.doubts = doubts
         self.hand_in = hand_in
         self.template = template
         self.forbidden = forbidden
+        self.libraries = libraries
         self.cells = hand_in.notebooks[template.name]
         self._named = CellsByName(self.cells)
 
@@ -147,7 +155,7 @@ class MarkedNotebook:
     @cached_property
     def _obstacles(self) -> Obstacles:
         files = self.doubts.released | self.hand_in.companions.keys()
-        return Obstacles(self.cells, self.forbidden, files)
+        return Obstacles(self.cells, self.forbidden, files, Releases(self.cells, self.libraries))
 
     @cached_property
     def _met(self) -> dict[Slot, set[Obstacle]]:
@@ -208,7 +216,7 @@ def _doubted(result: Result, name: str, question: Question, notebook: MarkedNote
 
 
 def _held_for_obstacles(mark: Mark, obstacles: set[Obstacle]) -> Mark:
-    cause = Cause.MISSING_PACKAGE if _missing_modules(obstacles) else Cause.DENIED
+    cause = min((obstacle.cause for obstacle in obstacles), key=list(Cause).index)
     return _held(mark, cause, " ".join(sorted({obstacle.detail for obstacle in obstacles})))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,6 +18,7 @@ from autograde.marking.judge import Judge, Sightings, better_of, summary
 from autograde.marking.lines import located
 from autograde.marking.paper import Paper
 from autograde.marking.plan import READ_ID, code_beside, plan_for, second_chances
+from autograde.marking.releases import BY_POSITION, Releases
 from autograde.marking.runs import Plan, PlannedStep, noted, run_plans
 from autograde.marking.unread import held_if_unread
 from autograde.model.bank import Bank
@@ -27,12 +29,15 @@ from autograde.records.submissions import files_in
 from autograde.sandbox.interface import Sandbox
 from autograde.sandbox.results import Report, outcomes_in
 from autograde.sandbox.steps import CallStep, ReadStep, Step
+from dtlesson.function_check import passes
 from dtlesson.ids import ID_VARIABLE
+from dtlesson.outcomes import STOPPED
 from dtlesson.unwritten import why_unwritten
 from dtlesson.values import Other, unpack
 from dtlesson.variants import Kind
 
 Run = Callable[[Plan], Report]
+NOT_BY_A_LIBRARY = (STOPPED, "NameError", "NotImplementedError")
 
 
 class LevelMarker:
@@ -60,6 +65,10 @@ class LevelMarker:
         again = {name: self._tried_again(run, plan, paper, marks, name) for name in failed}
         for name, mark in again.items():
             marks[name] = self._shrunk(run, plan, seen, mark, name) if mark is marks[name] else mark
+        releases = Releases(cells, result.libraries)
+        for name in failed:
+            if why := self._other_release(run, plan, seen, releases, marks[name], name):
+                marks[name] = marks[name].held(Cause.OTHER_VERSION, why)
         for name in self._computed(run, plan, paper, seen):
             marks[name] = marks[name].held(Cause.COMPUTED, computed.COMPUTED)
         for name in self.judge.drawn:
@@ -153,17 +162,41 @@ class LevelMarker:
 
     def _shrunk(self, run: Run, plan: Plan, seen: Sightings, mark: Mark, name: str) -> Mark:
         """The function is tried on smaller inputs, in the place where it was marked."""
-        place = next(n for n, step in enumerate(plan) if step.is_call and step.about == name)
-        above = [planned for planned in plan[:place] if planned.cell]
-
-        def call(inputs: list) -> list:
-            step = cast(CallStep, self._probe(name) | {"inputs": inputs})
-            trial = [*above, PlannedStep(step, about=name)]
-            return dict(self._answers(trial, run(trial)))[name]
-
+        call = partial(self._called, run, plan, name)
         [function] = functions_among([self.level.graded[name]])
         variant = self.entries[name]["variants"][0]
         return function.on_fewer_rows(mark, variant, seen.answers[name], call)
+
+    def _called(self, run: Run, plan: Plan, name: str, inputs: list) -> list:
+        place = next(n for n, step in enumerate(plan) if step.is_call and step.about == name)
+        above = [planned for planned in plan[:place] if planned.cell]
+        step = cast(CallStep, self._probe(name) | {"inputs": inputs})
+        trial = [*above, PlannedStep(step, about=name)]
+        return dict(self._answers(trial, run(trial)))[name]
+
+    def _other_release(
+        self, run: Run, plan: Plan, seen: Sightings, releases: Releases, mark: Mark, name: str
+    ) -> str:
+        """Why the function may do better with the student's pandas or numpy. Else empty."""
+        if mark.is_full or mark.pending or mark.mistake == Flag.READY_MADE:
+            return ""
+        variant = self.entries[name]["variants"][0]
+        outcomes = seen.answers[name]
+        if any(outcome.get("by_position") for outcome in outcomes):
+            at_best = [
+                {"value": right} if outcome.get("by_position") else outcome
+                for outcome, right in zip(outcomes, variant["expected"], strict=False)
+            ]
+            best = self.level.graded[name].judge(variant, at_best)
+            if (best.score or 0) > (mark.score or 0) and (why := releases.about(BY_POSITION)):
+                return why
+        if any(outcome.get("error") in NOT_BY_A_LIBRARY for outcome in outcomes):
+            return ""
+        if not (why := releases.passed_elsewhere(name)):
+            return ""
+        examples = variant["examples"]
+        here = self._called(run, plan, name, [example["arguments"] for example in examples])
+        return "" if all(map(passes, examples, here)) else why
 
     def _computed(self, run: Run, plan: Plan, paper: Paper, seen: Sightings) -> list[str]:
         if not (suspects := computed.suspects(self.judge, seen)):

@@ -1,4 +1,4 @@
-"""Errors whose cause may be the grader: a package that it lacks, or something that it refused."""
+"""Errors whose cause may be the grader: a package that it lacks or has otherwise, or a refusal."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from autograde import STUDENT_PACKAGES
 from autograde.intake.repair.notebooks import Cell
+from autograde.marking.releases import Releases
 from autograde.model import windows
 from autograde.model.cells import Role
 from autograde.model.names import Cause
@@ -68,11 +69,14 @@ class Obstacle:
 class Obstacles:
     """Reads the errors of one notebook."""
 
-    def __init__(self, cells: list[Cell], forbidden: list[Path], files: set[str]) -> None:
+    def __init__(
+        self, cells: list[Cell], forbidden: list[Path], files: set[str], releases: Releases
+    ) -> None:
         """`forbidden` is the sandbox's. `files` names all that lies beside the running notebook."""
         self.cells = cells
         self.forbidden = forbidden
         self.files = files
+        self.releases = releases
 
     def in_text(self, error: str) -> set[Obstacle]:
         found = {self._missing(module) for module in _MISSING.findall(error)}
@@ -80,6 +84,8 @@ class Obstacles:
             found.add(self._refused_file(file[1], whole=bool(file[2])))
         elif _CALL_REFUSED.search(error) and not self._raises_refusals():
             found.add(Obstacle(Cause.DENIED, "", REFUSED.format(NETWORK)))
+        if why := self.releases.explain(error):
+            found.add(Obstacle(Cause.OTHER_VERSION, _last_quoted(error), why))
         return set(filter(None, found)) | _missing_programs(error) | self._renamed(error)
 
     def _renamed(self, error: str) -> set[Obstacle]:
@@ -186,6 +192,11 @@ def is_the_courses(cell: Cell) -> bool:
 
 def _code_of(cells: list[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.kind == "code")
+
+
+def _last_quoted(error: str) -> str:
+    """The name that is missing, by which the statement that raised the error is found."""
+    return "".join(re.findall(r"'(\w+)'", error)[-1:])
 
 
 def _hidden_file(error: str) -> re.Match[str] | None:

@@ -13,6 +13,7 @@ from autograde.intake.repair.notebooks import Unreadable, as_notebook
 from autograde.intake.repair.template import templates
 from autograde.marking.doubts import Doubts
 from autograde.marking.identity import Directory
+from autograde.marking.libraries import Versions, installed
 from autograde.model.advice import command
 from autograde.model.bank import Bank
 from autograde.model.errors import CourseError
@@ -37,7 +38,15 @@ class HandInMarker(Protocol):
 
 
 class SubmissionMarker:
-    def __init__(self, course: Course, level: str, bank: Bank | None, directory: Directory) -> None:
+    def __init__(
+        self,
+        course: Course,
+        level: str,
+        bank: Bank | None,
+        directory: Directory,
+        libraries: Versions | None = None,
+    ) -> None:
+        self.libraries = libraries or installed()
         self.course = course
         self.level = level
         self.templates = templates(course, level)
@@ -60,7 +69,7 @@ class SubmissionMarker:
             ) from None
 
     def _mark(self, sandbox: Sandbox, submission: Submission, folder: Path) -> Result:
-        result = _dated(submission)
+        result = replace(_dated(submission), libraries=self.libraries)
         try:
             hand_in = open_hand_in(submission.files, self.templates, sandbox.limits.files_mb)
             result = self.marker.mark(sandbox, hand_in, result)

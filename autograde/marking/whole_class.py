@@ -14,11 +14,12 @@ from msgspec.structs import replace
 
 from autograde import __version__, disk
 from autograde.course import Course
-from autograde.marking import identity
+from autograde.marking import changes, identity, libraries
 from autograde.marking.exams.whose_paper import Owners
 from autograde.marking.identity import Directory
 from autograde.marking.limits import limits_for, setup_for
 from autograde.model.advice import command
+from autograde.model.container import Container
 from autograde.model.errors import CourseError
 from autograde.model.limits import Limits
 from autograde.model.marks import Result
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
 MOST_WORKERS = 16  # more would only wait for this process
 SPARE_THREADS = 2  # to read and judge notebooks while every sandbox runs one
 BY_THE_SANDBOX = (Cause.DENIED, Cause.MISSING_PACKAGE)  # another may not hold these marks
+CONTAINERS = ("docker", "podman")
 SAVE_EVERY = 0.5  # seconds; a killed run loses no more than this
 
 
@@ -144,7 +146,7 @@ class ClassMarker:
         run.notes += _vanished(self.course, self.level, handed_in)
         for marked in self._enter_all(due, progress):
             if stored := before.get(marked.result.student):
-                run.causes[marked.result.student] = _cause_of_move(stored, marked)
+                run.causes[marked.result.student] = changes.cause(stored, marked, self.ledger.key)
             run.marked += 1
             progress(run.marked, len(due))
         return run
@@ -165,6 +167,8 @@ class ClassMarker:
             settled = Flag.NOT_MARKED not in result.flags
         else:
             settled = stock_runs.is_shown(self.course, self.level, stored)
+        if not self._versions and _falls_short(result):
+            settled = settled and result.libraries == self._libraries
         same_version = stored.row["version"] == __version__
         partners = self.directory.grouping.partners(result.student) if result.numbers_of else []
         settled = settled and result.marked_with == partners
@@ -196,6 +200,14 @@ class ClassMarker:
             return ""
         owners = Owners(self.course, self.level, deal)
         return digest([*exams.known_versions(self.course, deal), owners.digest])
+
+    @cached_property
+    def _libraries(self) -> libraries.Versions:
+        """Asking which sandbox is used may be slow, so that is done only if it matters."""
+        container = self.course.settings.container
+        if container != Container() and self._backend_name in CONTAINERS:
+            return libraries.in_image(container)
+        return libraries.installed()
 
     @cached_property
     def _backend_name(self) -> str:
@@ -234,7 +246,9 @@ class ClassMarker:
             """Imported while the sandboxes warm up, and never by a run with nothing to do."""
             from autograde.marking.submission import SubmissionMarker
 
-            return SubmissionMarker(self.course, self.level, released, self.directory)
+            return SubmissionMarker(
+                self.course, self.level, released, self.directory, self._libraries
+            )
 
         def mark(submission: Submission) -> Marked:
             result = marker().mark(pool, submission)
@@ -262,12 +276,8 @@ def _vanished(course: Course, level: str, handed_in: Collection[str]) -> list[st
     ]
 
 
-def _cause_of_move(stored: Stored, marked: Marked) -> str:
-    if stored.row["digest"] != marked.submission.digest:
-        return "New submission"
-    if stored.result.numbers_of != marked.result.numbers_of:
-        return "Other numbers"
-    return "Key or limits changed" if stored.row["version"] == __version__ else "New dtcourse"
+def _falls_short(result: Result) -> bool:
+    return any(not mark.is_full and mark.cause != Cause.TO_MARK for mark in result.marks.values())
 
 
 def _cores() -> int:

@@ -128,6 +128,7 @@ class Result:
     timestamp: str | None = None  # of timestamp.txt, as "YYYY-MM-DD HH:MM:SS.ffffff" in UTC
     max_score: float = 0.0
     missing: list[str] = field(default_factory=list)  # modules whose lack may have cost marks
+    libraries: dict[str, str] = field(default_factory=dict)  # the versions that its code ran on
     marked_with: list[str] = field(default_factory=list)  # partners, whose IDs were as good as own
     # Only where work is shared:
     group: str = ""

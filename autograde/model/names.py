@@ -82,6 +82,7 @@ class Flag(StrEnum):
     WHOSE_PAPER = "whose-paper"
     COMPUTED = "computed"
     MISSING_PACKAGE = "missing-package"
+    OTHER_VERSION = "other-version"
     STRAY_WORK = "stray-work"
     # These are worked out at export.
     LATE = "late"
@@ -99,6 +100,7 @@ class Cause(StrEnum):
     TYPED_UNREAD = "typed-unread"  # what was typed in from the paper cannot be read
     COMPUTED = "computed"  # the notebook works a by-hand answer out from the student's numbers
     MISSING_PACKAGE = "missing-package"
+    OTHER_VERSION = "other-version"  # the code may work with the student's pandas or numpy
     DENIED = "denied"  # the sandbox refused something that honest work may need
     STRAY_WORK = "stray-work"  # work is there that could not be placed
     NOT_READ = "not-read"  # an answer is there, and its cell does not give it when run from the top

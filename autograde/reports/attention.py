@@ -37,6 +37,10 @@ SETTLED_BY = {
         f"{BY_A_MARKER}  # or install it, and grade. For a container, list it in course.toml, "
         'as packages = ["NAME"] under [container]'
     ),
+    Cause.OTHER_VERSION: (
+        f"{BY_A_MARKER}  # or install a version in which it works, as with "
+        "pip install pandas==2.2.3, and grade"
+    ),
     Cause.DENIED: (
         f"{BY_A_MARKER}  # or open its folder in course.toml, as "
         'readable = ["FOLDER"] under [limits], and grade. A container has the programs of its base'
@@ -49,7 +53,7 @@ SETTLED_BY = {
     Cause.NOT_ON_PAPER: "dtcourse sheets {level}  # as there is no answer for a page to show",
 }
 WITH_DETAIL = {Cause.WHICH_PAPER, Cause.MISSING_PACKAGE, Cause.DENIED, Cause.BAD_TEST}
-WITH_DETAIL |= {Cause.WHICH_VERSION, Cause.NOT_TYPED, Cause.TYPED_UNREAD}
+WITH_DETAIL |= {Cause.WHICH_VERSION, Cause.NOT_TYPED, Cause.TYPED_UNREAD, Cause.OTHER_VERSION}
 BOX_BY_BOX = (Cause.NOT_TYPED, Cause.TYPED_UNREAD)  # every sentence is told, not just the first
 PENDING = {
     cause: Concern(f"Pending: {for_staff(cause)}", SETTLED_BY.get(cause, ON_A_PAGE))

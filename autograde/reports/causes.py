@@ -49,6 +49,10 @@ WORDS = {  # for staff, then for the student
         "the grader lacks a package",
         "Your code imports a package that the grader lacks. Your instructor will look into it.",
     ),
+    Cause.OTHER_VERSION: (
+        "the code may work with another version of a library",
+        "The grader has another version of a library than you. Your instructor will look into it.",
+    ),
     Cause.DENIED: (
         "the sandbox refused something",
         "The grader refused something that your code tried. Your instructor will look into it.",

@@ -77,6 +77,8 @@ def _valid_outcome(item: Any) -> Outcome | None:
             error = Outcome(
                 error=name[:LONGEST_ERROR_NAME], message=message[:LONGEST_ERROR_MESSAGE]
             )
+            if item.get("by_position") is True:
+                error["by_position"] = True
             return error | _valid_line(item)
     return None
 
