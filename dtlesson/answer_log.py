@@ -42,6 +42,10 @@ class AnswerLog:
             self._histories = _as_histories(json.loads(path.read_bytes()))
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             self._histories = _from_saved_outputs(path.parent, level, notebook)
+        else:
+            saved = _from_saved_outputs(path.parent, level, notebook) if notebook else {}
+            if _ids_in(saved) and _ids_in(saved).isdisjoint(_ids_in(self._histories)):
+                self._histories = saved  # the file is of another student's notebook of this name
 
     @classmethod
     def of(cls, data: Path, namespace: dict[str, Any]) -> "AnswerLog":
@@ -93,6 +97,10 @@ def _as_histories(saved: Any) -> dict[str, History]:
     }
 
 
+def _ids_in(histories: dict[str, History]) -> set[str]:
+    return {student for history in histories.values() for student in history["shown"]}
+
+
 def _digest(value: Any) -> str:
     """The same for each way of typing one number."""
     if is_blank(value):
@@ -116,4 +124,4 @@ def _saved_in(notebook: dict[str, Any], level: str) -> dict[str, History]:
     if notebook.get("metadata", {}).get("dtcourse", {}).get("level", level) != level:
         return {}
     stamps = [stamp for cell in notebook["cells"] for stamp in stamps_in(cell)]
-    return {stamp["exercise"]: stamp["history"] for stamp in stamps if "history" in stamp}
+    return _as_histories({s["exercise"]: s["history"] for s in stamps if "history" in s})

@@ -30,7 +30,8 @@ OTHER_ID = "⚠️ {what} was made {then}, but your ID is now `{now}`, which has
 BOTH_YOURS = "If both IDs are yours, leave it: it is marked on the numbers that you saw. If not: "
 REDO = (
     "Run the question's cell, and work the question as it is shown now. Where that gives the same "
-    "value, run the answer's cell once without it, then type it again."
+    "value, run the answer's cell once without it, then type it again. If someone else used "
+    "this computer under that ID, and you worked the question that you see, ignore this."
 )
 COMPUTED = (
     "✏️ Your cells compute this answer from the question's numbers. It is to be worked by hand: "

@@ -87,7 +87,8 @@ class Judge:
     def paper(self, student: str, seen: Sightings) -> Paper:
         seen.judged.clear()  # the answers may have changed since it was last asked
         evidence = Evidence(partial(self._judged_once, seen), self.place, self.drawn)
-        return which_paper(student, seen.claims(self.drawn), evidence, self.directory)
+        typed = {plain_id(_as_text(one)) for one in [*seen.typed, *seen.ids.values()]}
+        return which_paper(student, seen.claims(self.drawn), evidence, self.directory, typed)
 
     def mark(self, exercise: str, paper: Paper, answer: Any) -> Mark:
         return self._on_paper(exercise, paper, partial(self._judged, answer=answer))

@@ -38,9 +38,16 @@ class Paper:
 
 
 def which_paper(
-    student: str, claims: dict[str, list[str]], evidence: Evidence, directory: Directory
+    student: str,
+    claims: dict[str, list[str]],
+    evidence: Evidence,
+    directory: Directory,
+    typed: set[str],
 ) -> Paper:
-    """`claims` has, for each exercise, the IDs that the notebook ties it to, the surest first."""
+    """`claims` has, for each exercise, the IDs that the notebook ties it to, the surest first.
+
+    `typed` has those that `STUDENT_ID` held when the notebook was graded.
+    """
     own = directory.own_ids(student)
     claimed = list(dict.fromkeys(name for names in claims.values() for name in names))
     ownerships = {name: directory.ownership(student, name) for name in [*own, *claimed]}
@@ -52,7 +59,11 @@ def which_paper(
     ids |= {exercise: name for exercise, name in rivals.items() if verdicts[name]}
     undecided = {exercise: name for exercise, name in rivals.items() if verdicts[name] is None}
 
-    surest = [names[0] for names in claims.values() if names]
+    surest = [
+        names[0]
+        for exercise, names in claims.items()
+        if names and (names[0] in typed or not _is_left_over(exercise, names, ownerships, evidence))
+    ]
     used = [*ids.values(), *(name for name in surest if name not in usable)]
     flags = _flags({name: ownerships[name] for name in used})
     if claims and not claimed:
@@ -68,6 +79,16 @@ def which_paper(
     others = [name for name in used if ownerships[name] != Ownership.OWN]
     [(main, _)] = Counter(ids.values() or own).most_common(1)
     return Paper(ids, main, doubts, flags, list(dict.fromkeys([*others, *rivals.values()])))
+
+
+def _is_left_over(
+    exercise: str, names: list[str], ownerships: dict[str, Ownership], evidence: Evidence
+) -> bool:
+    """Whether a classmate may only have given the same answer before, on a shared computer."""
+    own = [name for name in names if ownerships[name] == Ownership.OWN]
+    if not own or ownerships[names[0]] != Ownership.CLASSMATE:
+        return False
+    return evidence.mark(exercise, own[0]).is_full or not _tells(exercise, names[0], evidence)
 
 
 def _right_anyway(

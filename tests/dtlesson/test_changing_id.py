@@ -6,13 +6,16 @@ import time
 from contextlib import contextmanager
 
 import nbformat
+import pandas as pd
 import pytest
 from nbclient import NotebookClient
 from notebook_edits import LEVEL, cell_of, source_of
 
 from autograde.intake.repair.template import grade_id
+from autograde.records import roster
 from autograde.simulation import Simulator
 from dtlesson import answer_log
+from dtlesson.stamps import stamps_in
 
 
 class Session:
@@ -160,6 +163,38 @@ def test_an_answer_that_a_run_from_the_top_does_not_give_is_held(session, graded
         "number-three-classes",
         "choice-range",
     }
+
+
+def test_the_second_student_at_a_computer_is_not_flagged_but_a_copier_is(session, course, graded):
+    roster.save(course, [roster.Student(name) for name in ("wli", "second", "copier")])
+    with session.kernel():
+        session.run_all("wli")
+        session.run("choice-range", 'choice_range = "b"')
+        session.answer("number-slip", "wli")
+        session.run_all("copier")
+    session.simulator.hand_in("copier", session.notebook)
+    own = source_of(session.simulator.notebook("second"), "number-slip")
+    cell_of(session.notebook, "number-slip").source = own
+    with session.kernel():
+        shown = session.run_all("second")
+    assert "If someone else used this computer" in shown["choice-range-test"]
+    [stamp] = stamps_in(cell_of(session.notebook, "code-gini-test"))
+    assert (stamp["libraries"]["pandas"], stamp["passed"]) == (pd.__version__, False)
+    session.simulator.hand_in("second", session.notebook)
+    found = graded(course)
+    assert (found["second"]["flags"], found["copier"]["flags"]) == ([], ["classmate-id"])
+
+
+def test_another_students_log_gives_way_to_the_notebooks_own_outputs(tmp_path):
+    path = tmp_path / ".level-answers.json"
+    answer_log.AnswerLog(path).note_answer("a", {"x": "b"}, "wli")
+    answer_log.AnswerLog(path).note_question("a", "wli")
+    stamp = {"exercise": "a", "history": {"shown": ["second"], "made": {}}}
+    cell = {"outputs": [{"metadata": {"text/markdown": {"dtcourse": stamp}}}]}
+    notebook = tmp_path / "level.ipynb"
+    notebook.write_text(json.dumps({"cells": [cell]}))
+    [made] = answer_log.AnswerLog(path, "level", notebook).note_answer("a", {"x": "b"}, "second")
+    assert made.student == "second"
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"a": [1]}', '{"a": {"shown": [], "made": {"x": 1}}}'])
