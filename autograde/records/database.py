@@ -43,9 +43,10 @@ REMEDIES = {
 
 @contextmanager
 def transaction(course: Course, writing: bool = False) -> Iterator[Connection]:
-    """It waits its turn if formgrader is writing."""
+    """It waits its turn if formgrader is writing. Reading a lost gradebook does not create one."""
+    path = course.gradebook if writing or course.gradebook.exists() else ":memory:"
     try:
-        with closing(sqlite3.connect(course.gradebook, timeout=120, isolation_level=None)) as db:
+        with closing(sqlite3.connect(path, timeout=120, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
             db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield db
