@@ -1,8 +1,11 @@
 """Due dates by section, excusals, and dropping the lowest level."""
 
 from datetime import UTC, datetime
+from itertools import combinations
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 from pairs import DUE, ROSTER, WRITTEN
 from small_course import hand_in_lab, write_lab
@@ -121,3 +124,30 @@ def test_what_is_dropped_is_what_helps_most(count, dropped):
     weights = {"light": 1, "heavy": 10, "good": 10}
     scores = {"light": 0, "heavy": 5, "good": 10}
     assert dropping.lowest(Total(count), scores, weights) == dropped
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 4), st.sampled_from([0.5, 1, 3.6, 20])), min_size=1, max_size=7
+    ),
+    st.integers(0, 7),
+    st.sets(st.sampled_from("0123456")),
+)
+def test_no_other_levels_would_be_better_to_drop(levels, count, never):
+    weights = {str(n): weight for n, (_, weight) in enumerate(levels)}
+    scores = {str(n): weight * quarters / 4 for n, (quarters, weight) in enumerate(levels)}
+
+    def share_without(dropped):
+        kept = scores.keys() - set(dropped)
+        return sum(map(scores.get, kept)) / sum(map(weights.get, kept))
+
+    sizes = range(min(count, len(levels) - 1) + 1)
+    ways = [set(way) for size in sizes for way in combinations(scores.keys() - never, size)]
+    dropped = dropping.lowest(Total(count, list(never)), scores, weights)
+    assert set(dropped) in ways
+    assert share_without(dropped) == pytest.approx(max(map(share_without, ways)))
+
+
+def test_half_of_sixty_levels_can_be_dropped():
+    scores = {f"quiz{n}": n for n in range(60)}
+    assert dropping.lowest(Total(30), scores, dict.fromkeys(scores, 60)) == list(scores)[:30]
