@@ -41,6 +41,7 @@ def roster(course: Course, file: Path | None, drop_others: bool, all_term: bool)
 @click.argument("path", metavar="[DOWNLOAD]", type=click.Path(path_type=Path), required=False)
 @click.option("--worksheet", type=FILE, help="Moodle's grading worksheet for this assignment.")
 @click.option("--assign", metavar="SENDER=ID", multiple=True, help="Say whose files these are.")
+@click.option("--ignore", metavar="SENDER", multiple=True, help="These files are no student's.")
 @click.option("--undo", is_flag=True, help="Take back DOWNLOAD, or else the latest collect.")
 @click.pass_obj
 def collect(
@@ -49,6 +50,7 @@ def collect(
     path: Path | None,
     worksheet: Path | None,
     assign: tuple[str, ...],
+    ignore: tuple[str, ...],
     undo: bool,
 ) -> None:
     """Sort an LMS's zip, a folder or one notebook into submitted/."""
@@ -56,8 +58,8 @@ def collect(
     from autograde.records.exams import refuse_exam
 
     refuse_exam(course, level, "no notebooks to collect")
-    if undo and (worksheet or assign):
-        raise click.UsageError("--undo takes neither --worksheet nor --assign.")
+    if undo and (worksheet or assign or ignore):
+        raise click.UsageError("--undo takes no --worksheet, --assign or --ignore.")
     if undo:
         say(*undoing.undo(course, level, path))
     elif not path:
@@ -67,4 +69,4 @@ def collect(
     else:
         pairs = (text.rpartition("=") for text in assign)
         chosen = {sender: student for sender, _, student in pairs}
-        say(*collecting.collect(course, level, path, worksheet, chosen))
+        say(*collecting.collect(course, level, path, worksheet, chosen, ignore))

@@ -128,6 +128,7 @@ def _collect(subject: Subject, collect: dict, path: PurePosixPath) -> dict:
     return collect | {
         "attempts": [_attempt(subject, attempt) for attempt in kept],
         "files": {name: crc for name, crc in collect["files"].items() if not subject.sent(name)},
+        "ignored": [name for name in collect.get("ignored", []) if not subject.sent(name)],
         "worksheet": _worksheet(subject, collect["worksheet"]),
         "assigned": _assigned(subject, collect["assigned"], path),
         "unplaced": {name: unplaced[name] | {"why": why} for name, why in whys.items()},

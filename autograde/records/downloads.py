@@ -70,6 +70,7 @@ class Collect(Struct, frozen=True):
     worksheet: dict[str, dict[str, str]] = {}
     assigned: dict[str, str] = {}  # a sender -> a student
     unplaced: dict[str, Unplaced] = {}  # by the file's name
+    ignored: list[str] = []  # the names of further unplaced files, which are no student's work
 
 
 class Download(Struct):

@@ -229,7 +229,7 @@ def _flags_of(
     flags = {}
     if result.status == Status.MISSING:
         if result.student in claims:
-            flags[Flag.UNPLACED] = f"{claims[result.student]}  # if it is theirs"
+            flags[Flag.UNPLACED] = f"{claims[result.student]}  # if it is theirs. See also --ignore"
         return flags
     if why := download.passed_over.get(result.student):
         flags[Flag.PASSED_OVER] = why.capitalize()

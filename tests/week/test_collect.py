@@ -300,6 +300,31 @@ def test_work_that_collect_could_not_use_is_flagged_and_never_made_zero(
     ]
 
 
+def test_a_file_that_is_ignored_keeps_nobody_from_zero(
+    enrol, dtcourse, course, work, zip_of, tmp_path
+):
+    def collect(text, *options, **how):
+        files = {"s1.ipynb": work("s1"), "lind trial.ipynb": text}
+        path = zip_of(files, tmp_path / "all.zip")
+        return dtcourse(course, "collect", LEVEL, path, *options, **how).output
+
+    def given_zero():
+        dtcourse(course, "grade", LEVEL)
+        return zeros(dtcourse, course)[0]
+
+    enrol("id,name\ns1,Sam Lee\ns2,Anna Lind\n")
+    assert "--ignore" in collect(work("s2")) and given_zero() == []
+    assert "are from: 'lind trial'" in collect(work("s2"), "--ignore", "s1", fails=True)
+    assert "Ignored" in collect(work("s2"), "--ignore", "lind trial") and given_zero() == ["s2"]
+    dtcourse(course, "collect", LEVEL, "--undo")
+    assert given_zero() == []
+    collect(work("s2"), "--ignore", "lind trial")
+    assert "Not placed" not in collect(work("s2")) and given_zero() == ["s2"]
+    assert "Not placed" in collect(work("s2") + " ") and given_zero() == []
+    collect(work("s2"), "--assign", "lind trial=s2")
+    assert course.submitters(LEVEL) == ["s1", "s2"]
+
+
 def test_an_excusal_in_the_roster_file_survives_the_export(enrol, collect, dtcourse, course, work):
     head = 'Student,ID,SIS Login ID,Section,2-application (7)\nPoints Possible,,,,"1.000,00"\n'
     enrol(f"{head}Mara Quill,11,mq,A,\nBo Neil,12,bo,A,EX\nAl Absent,13,al,A,\n")

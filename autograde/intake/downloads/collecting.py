@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from autograde.intake.downloads import (
     attempts,
     group_uploads,
     history,
+    ignoring,
     owners,
     senders,
     summary,
@@ -52,13 +54,19 @@ class Sorting:
 
 
 def collect(
-    course: Course, level: str, path: Path, worksheet: Path | None, assign: dict[str, str]
+    course: Course,
+    level: str,
+    path: Path,
+    worksheet: Path | None,
+    assign: dict[str, str],
+    ignore: Collection[str] = (),
 ) -> list[str]:
     """Place what can be placed, and return the lines that tell the instructor of it."""
     with moves.together(course) as planned:
         filing = Filing(course, level, planned)
         everywhere = downloads.load_all(course)
         new, sorting = _sort(filing, path, worksheet, assign, everywhere)
+        new = ignoring.applied(new, ignore, filing.collects)
         _check_level(course, level, new, list(sorting.findings.values()))
         if not new.attempts and not course.submitters(level):
             lost = summary.not_placed(course, level, history.derive([new], {}))

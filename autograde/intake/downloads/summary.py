@@ -35,6 +35,8 @@ def of_collect(
     if change.download.passed_over:
         earlier = downloads.folder(course, level, "earlier")
         lines.append(f"Attempts that are not marked are in {earlier}.")
+    if ignored := change.download.collects[-1].ignored:
+        lines.append(f"Ignored, as no student's work: {some(list(map(repr, ignored)))}.")
     lines += _about_groups(course, level, change.download)
     lines += _about_times(course, level, change)
     return [*lines, *_dropped(course, level), *not_placed(course, level, change.download)]
@@ -66,7 +68,8 @@ def not_placed(course: Course, level: str, download: Download) -> list[str]:
     absent = _absent(course, level)
     lines += [f"If it is {s}'s, run: {claims[s]}" for s in absent if s in claims]
     them = agreeing(len(download.unplaced), "it", "them")
-    return [*lines, f"To place {them}, update the roster or add --assign SENDER=ID."]
+    how = f"To place {them}, update the roster or add --assign SENDER=ID."
+    return [*lines, f"{how} For a file that is no student's, add --ignore SENDER."]
 
 
 def filed_elsewhere(new: Collect, others: dict[str, Download]) -> list[str]:
