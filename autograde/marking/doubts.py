@@ -15,7 +15,7 @@ from autograde.intake.repair.template import Slot, Template
 from autograde.marking.libraries import Versions
 from autograde.marking.losses import Losses, may_have_losses
 from autograde.marking.obstacles import Obstacle, Obstacles
-from autograde.marking.releases import Releases
+from autograde.marking.other_version import OtherVersion
 from autograde.model.cells import Part
 from autograde.model.marks import LONGEST_ANSWER, Mark, Result
 from autograde.model.names import Cause, Flag
@@ -155,7 +155,9 @@ class MarkedNotebook:
     @cached_property
     def _obstacles(self) -> Obstacles:
         files = self.doubts.released | self.hand_in.companions.keys()
-        return Obstacles(self.cells, self.forbidden, files, Releases(self.cells, self.libraries))
+        return Obstacles(
+            self.cells, self.forbidden, files, OtherVersion(self.cells, self.libraries)
+        )
 
     @cached_property
     def _met(self) -> dict[Slot, set[Obstacle]]:

@@ -20,8 +20,6 @@ from autograde.records.sharing import Folder
 
 def give(course: Course, level: str, path: Path) -> list[str]:
     """The file takes the place of any earlier one."""
-    if course.has_exam(level):
-        raise CourseError(f"{level} is an exam, which each student sits alone.")
     listing = group_lists.read(course, path)
     decided = groups.decided(course, level)
     earlier = decided.listings[:-1] if listing == decided.listing else decided.listings

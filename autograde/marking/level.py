@@ -16,9 +16,9 @@ from autograde.marking import computed
 from autograde.marking.identity import Directory
 from autograde.marking.judge import Judge, Sightings, better_of, summary
 from autograde.marking.lines import located
+from autograde.marking.other_version import BY_POSITION, OtherVersion
 from autograde.marking.paper import Paper
 from autograde.marking.plan import READ_ID, code_beside, plan_for, second_chances
-from autograde.marking.releases import BY_POSITION, Releases
 from autograde.marking.runs import Plan, PlannedStep, noted, run_plans
 from autograde.marking.unread import held_if_unread
 from autograde.model.bank import Bank
@@ -65,9 +65,9 @@ class LevelMarker:
         again = {name: self._tried_again(run, plan, paper, marks, name) for name in failed}
         for name, mark in again.items():
             marks[name] = self._shrunk(run, plan, seen, mark, name) if mark is marks[name] else mark
-        releases = Releases(cells, result.libraries)
+        other_version = OtherVersion(cells, result.libraries)
         for name in failed:
-            if why := self._other_release(run, plan, seen, releases, marks[name], name):
+            if why := self._why_other_version(run, plan, seen, other_version, marks[name], name):
                 marks[name] = marks[name].held(Cause.OTHER_VERSION, why)
         for name in self._computed(run, plan, paper, seen):
             marks[name] = marks[name].held(Cause.COMPUTED, computed.COMPUTED)
@@ -174,8 +174,14 @@ class LevelMarker:
         trial = [*above, PlannedStep(step, about=name)]
         return dict(self._answers(trial, run(trial)))[name]
 
-    def _other_release(
-        self, run: Run, plan: Plan, seen: Sightings, releases: Releases, mark: Mark, name: str
+    def _why_other_version(
+        self,
+        run: Run,
+        plan: Plan,
+        seen: Sightings,
+        other_version: OtherVersion,
+        mark: Mark,
+        name: str,
     ) -> str:
         """Why the function may do better with the student's pandas or numpy. Else empty."""
         if mark.is_full or mark.pending or mark.mistake == Flag.READY_MADE:
@@ -188,11 +194,11 @@ class LevelMarker:
                 for outcome, right in zip(outcomes, variant["expected"], strict=False)
             ]
             best = self.level.graded[name].judge(variant, at_best)
-            if (best.score or 0) > (mark.score or 0) and (why := releases.about(BY_POSITION)):
+            if (best.score or 0) > (mark.score or 0) and (why := other_version.about(BY_POSITION)):
                 return why
         if any(outcome.get("error") in NOT_BY_A_LIBRARY for outcome in outcomes):
             return ""
-        if not (why := releases.passed_elsewhere(name)):
+        if not (why := other_version.passed_elsewhere(name)):
             return ""
         examples = variant["examples"]
         here = self._called(run, plan, name, [example["arguments"] for example in examples])

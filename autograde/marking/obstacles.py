@@ -11,7 +11,7 @@ from pathlib import Path
 
 from autograde import STUDENT_PACKAGES
 from autograde.intake.repair.notebooks import Cell
-from autograde.marking.releases import Releases
+from autograde.marking.other_version import OtherVersion
 from autograde.model import windows
 from autograde.model.cells import Role
 from autograde.model.names import Cause
@@ -70,13 +70,13 @@ class Obstacles:
     """Reads the errors of one notebook."""
 
     def __init__(
-        self, cells: list[Cell], forbidden: list[Path], files: set[str], releases: Releases
+        self, cells: list[Cell], forbidden: list[Path], files: set[str], other_version: OtherVersion
     ) -> None:
         """`forbidden` is the sandbox's. `files` names all that lies beside the running notebook."""
         self.cells = cells
         self.forbidden = forbidden
         self.files = files
-        self.releases = releases
+        self.other_version = other_version
 
     def in_text(self, error: str) -> set[Obstacle]:
         found = {self._missing(module) for module in _MISSING.findall(error)}
@@ -84,7 +84,7 @@ class Obstacles:
             found.add(self._refused_file(file[1], whole=bool(file[2])))
         elif _CALL_REFUSED.search(error) and not self._raises_refusals():
             found.add(Obstacle(Cause.DENIED, "", REFUSED.format(NETWORK)))
-        if why := self.releases.explain(error):
+        if why := self.other_version.explain(error):
             found.add(Obstacle(Cause.OTHER_VERSION, _last_quoted(error), why))
         return set(filter(None, found)) | _missing_programs(error) | self._renamed(error)
 

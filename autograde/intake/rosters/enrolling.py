@@ -13,7 +13,7 @@ from autograde.intake.rosters.matching import EMAILS, IDS, KEYS
 from autograde.intake.tables import Table
 from autograde.model.errors import CourseError
 from autograde.model.lms import Lms, parse_heading
-from autograde.model.wording import agreeing, counted
+from autograde.model.wording import agreeing, counted, some
 from autograde.records import downloads, roster, sections
 from autograde.records.roster import Student, folded
 from dtlesson.ids import plain_id
@@ -232,11 +232,7 @@ def _use_of(headings: list[str]) -> list[str]:
         use = _use(heading, "" if key in met else key)  # of two with one heading, the first counts
         uses.setdefault(use, []).append(repr(heading))
         met.add(key)
-    lines = []
-    for use, names in uses.items():
-        more = f" and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
-        lines.append(f"{use}: {', '.join(names[:MOST_LISTED])}{more}.")
-    return lines
+    return [f"{use}: {some(names, MOST_LISTED)}." for use, names in uses.items()]
 
 
 def _use(heading: str, key: str) -> str:

@@ -27,7 +27,7 @@ def override(
         return _alone(course, level, student, shared, exercise, mark, comment)
     said = reading.override(course, level, shared.work_of, exercise, mark, comment)
     group = grouping.of(student)
-    for folder in sharing.handed_in[group] if mark == reading.TAKE_BACK else ():
+    for folder in sharing.handed_in[group] if mark == typed.TAKE_BACK else ():
         reading.override(course, level, folder.holder, exercise, mark, None)
     if not shared.group:
         return said
@@ -54,7 +54,7 @@ def _alone(
         )
     if exercise not in shared.marks:
         raise CourseError(f"{level} has no exercise {exercise!r}, only: {', '.join(shared.marks)}.")
-    if typed_mark == reading.TAKE_BACK:
+    if typed_mark == typed.TAKE_BACK:
         member_marks.give(course, level, student, exercise, None)
         return f"Saved. {student} has the group's mark again."
     mark = shared.marks[exercise]

@@ -7,7 +7,7 @@ from autograde.course import Course
 from autograde.model.advice import command
 from autograde.model.marks import Mark, Result
 from autograde.model.names import Cause
-from autograde.model.wording import counted
+from autograde.model.wording import counted, some
 from autograde.records import bank, gradebook, identical
 
 MOST_NAMED = 6
@@ -54,9 +54,8 @@ def on_twins(course: Course, level: str, student: str, exercise: str) -> list[st
 def _unequal(exercise: str, scores: identical.Scores) -> str:
     counts = Counter(scores.values())
     rarest_first = sorted(scores, key=lambda student: counts[scores[student]])
-    named = ", ".join(f"{student} {scores[student]:g}" for student in rarest_first[:MOST_NAMED])
-    more = f" and {len(scores) - MOST_NAMED} more" if len(scores) > MOST_NAMED else ""
-    return f"Identical answers to {exercise} have different marks: {named}{more}. Use `override`."
+    named = some([f"{student} {scores[student]:g}" for student in rarest_first], MOST_NAMED)
+    return f"Identical answers to {exercise} have different marks: {named}. Use `override`."
 
 
 def _change(old: Mark, new: Mark) -> str:

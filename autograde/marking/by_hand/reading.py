@@ -19,7 +19,6 @@ from autograde.records.entry import Given, Ledger, Opinions
 from autograde.records.hand_marks import about_answer
 from autograde.records.rubrics import Rubrics
 
-TAKE_BACK = "auto"
 STILL_OPEN = "{} seems to be open. If it has unsaved marks, save it and run this again."
 
 
@@ -91,7 +90,7 @@ def override(
     maxima = assignment.maxima(course, level)
     if exercise not in maxima:
         raise CourseError(f"{level} has no exercise {exercise!r}, only: {', '.join(maxima)}.")
-    score = None if mark == TAKE_BACK else typed.score_in(mark, maxima[exercise], exercise)
+    score = None if mark == typed.TAKE_BACK else typed.score_in(mark, maxima[exercise], exercise)
     Ledger(course, level).give([Given(student, exercise, score, comment)])
     if exercise in remedies.load(course, level).credited:
         undo = command("credit", level, exercise, "--undo")

@@ -18,6 +18,7 @@ from autograde.records.database import connect
 
 NUMBER = r"\d*\.?\d+(?:[Ee][-+]?\d+)?"
 EARLIER = "earlier"
+TAKE_BACK = "auto"  # in place of a mark
 Cells = tuple[str, str]  # the mark and the comment
 
 

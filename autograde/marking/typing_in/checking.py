@@ -3,7 +3,7 @@
 import re
 
 from autograde.course import Course
-from autograde.marking.by_hand.typed import score_in
+from autograde.marking.by_hand.typed import TAKE_BACK, score_in
 from autograde.marking.exams.boxes import (
     CLEAR,
     LEFT_BLANK,
@@ -16,7 +16,6 @@ from autograde.model.errors import CourseError
 from autograde.records import bank, exams
 from autograde.records.exams import ABSENT
 
-TAKE_BACK = "auto"
 LONGEST = 5000  # characters of one cell
 # What a spreadsheet makes of 3/4 or 1.12: 2027-03-04 00:00:00, 04-Mar, Mar-04, 04. Mrz, 3/4/2027.
 DATE = re.compile(

@@ -6,7 +6,7 @@ from itertools import product
 from autograde import disk
 from autograde.course import Course
 from autograde.marking import whole_class
-from autograde.marking.by_hand.typed import score_in
+from autograde.marking.by_hand.typed import TAKE_BACK, score_in
 from autograde.marking.exams.boxes import (
     VERSION,
     Cells,
@@ -17,7 +17,7 @@ from autograde.marking.exams.boxes import (
     takes_a_mark,
     ticks_key,
 )
-from autograde.marking.typing_in.checking import TAKE_BACK, as_per_cent
+from autograde.marking.typing_in.checking import as_per_cent
 from autograde.marking.typing_in.typings import Merged, Typing, merge
 from autograde.model.rubric import Opinion, Rubric, is_same_score
 from autograde.records import bank, exams, gradebook, stored
@@ -110,9 +110,7 @@ def _given(
     words = (word.partition("=") for word in new.get(ticks_key(name), "").split())
     ticked = Opinion(marker, 0, {line: met == MET for line, _, met in words})
     for opinion in rubric.rescored([ticked]) if ticked.ticks and score is not None else ():
-        if is_same_score(
-            opinion.score, score
-        ):  # or the mark was changed, and they do not explain it
+        if is_same_score(opinion.score, score):  # or else the mark was changed afterwards
             said = (old | new).get(comment_key(name), "")
             return [
                 Given(student, name, None),

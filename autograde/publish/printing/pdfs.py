@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograde.model.errors import CourseError
+from autograde.model.wording import some
 from autograde.publish.printing.aids import aids, formulas_left_out
 from autograde.publish.printing.answers import in_brief, mistakes_by_name, to_mark
 from autograde.publish.printing.fonts import Coverage
@@ -116,8 +117,7 @@ def _blank_unprintable_names(papers: list[Data], fonts: Coverage) -> list[str]:
     for paper in affected:
         paper["name"] = ""
     students = list(dict.fromkeys(paper["id"] or "the student" for paper in affected))
-    more = f" and {len(students) - MOST_NAMED} more" if len(students) > MOST_NAMED else ""
-    return [NO_NAME.format(", ".join(students[:MOST_NAMED]) + more)] if students else []
+    return [NO_NAME.format(some(students, MOST_NAMED))] if students else []
 
 
 def _refuse_empty_boxes(papers: list[Data], fonts: Coverage) -> None:

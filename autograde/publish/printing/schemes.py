@@ -6,6 +6,7 @@ from typing import Any
 from autograde.exercises import Function
 from autograde.exercises.function_judge import MIXED, ONE_SLIP, WRONG_METHOD, FunctionJudge
 from autograde.exercises.tree import WEIGHTS, share_of
+from autograde.model.wording import counted
 from autograde.publish.printing.paper import Question
 from dtlesson.tree_verdicts import judge_hand_tree
 
@@ -19,9 +20,7 @@ FUNCTION_GUIDE = [
 
 
 def in_points(points: float) -> str:
-    if not points:
-        return ""
-    return f"{round(points, 2):g} point{'' if round(points, 2) == 1 else 's'}"
+    return counted(round(points, 2), "point") if points else ""
 
 
 def box_points(question: Question) -> list[str]:

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
 
+from autograde.model.wording import counted
 from autograde.publish.quizzes.markup import element, paragraph, xml_file
 from autograde.publish.quizzes.pools import Pool, Quiz
 from autograde.publish.quizzes.questions import Box, NumberBox, OptionBox, Question, plainly
@@ -40,7 +41,7 @@ def notes(quiz: Quiz) -> list[str]:
 
 
 def _category(quiz: Quiz, number: int, pool: Pool) -> Element:
-    points = f"{pool.points:g} point{'' if pool.points == 1 else 's'}"
+    points = counted(pool.points, "point")
     names = ["dtcourse", quiz.name, f"{number:02} {pool.title} ({points})"]
     path = "/".join(name.replace("/", "//") for name in names)
     return element("question", element("category", element("text", path)), type="category")

@@ -77,8 +77,8 @@ CHANGES = [
 ]
 
 
-class Releases:
-    """Those under which one notebook ran, as far as it says, and those that graded it."""
+class OtherVersion:
+    """Compares the versions under which a notebook says that it ran with those that graded it."""
 
     def __init__(self, cells: list[Cell], ours: Versions) -> None:
         self.cells = cells

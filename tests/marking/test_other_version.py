@@ -8,7 +8,7 @@ from marking.plain_lab import LAB, release_lab, solved_lab
 from notebook_edits import LEVEL, cell_of, edit, rewrite
 
 from autograde.marking import changes, libraries, whole_class
-from autograde.marking.releases import Releases
+from autograde.marking.other_version import OtherVersion
 from autograde.model.container import Container
 from autograde.simulation import Simulator
 
@@ -72,8 +72,8 @@ def test_a_plain_assignment_is_held_for_a_removed_name(tmp_path, dtcourse):
 
 def test_a_name_that_is_newer_than_the_grader_is_explained():
     error = "AttributeError: module 'pandas' has no attribute 'col'"
-    assert "pandas added in 3.0" in Releases([], COLAB).explain(error)
-    assert not Releases([], {"pandas": "3.0.0"}).explain(error)
+    assert "pandas added in 3.0" in OtherVersion([], COLAB).explain(error)
+    assert not OtherVersion([], {"pandas": "3.0.0"}).explain(error)
 
 
 def test_other_versions_mark_again_what_lost_marks_and_are_named(course, dtcourse, monkeypatch):
