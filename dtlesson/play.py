@@ -198,10 +198,11 @@ def _follow(table: pd.DataFrame, target: Hashable, chosen: list) -> tuple[Any, l
     open_nodes = []
 
     def node(rows: pd.DataFrame, path: list[str]) -> Any:
-        varying = [name for name in rows if rows[name].nunique() > 1]
-        attributes = [name for name in varying if name != target]
         leaf = rows[target].iloc[0]  # any label will do, since `refit` counts the rows
-        if target not in varying or not attributes:
+        if rows[target].nunique() <= 1:
+            return leaf
+        attributes = [name for name in rows if name != target and rows[name].nunique() > 1]
+        if not attributes:
             return leaf
         if not choices:
             gains = {name: information_gain(rows, name, target) for name in attributes}

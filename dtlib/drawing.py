@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
+from matplotlib.collections import LineCollection
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
@@ -110,8 +111,7 @@ def paint(layout: Layout, ax: Any) -> None:
     ax.set_axis_off()
     width, height = ax.bbox.size * 72 / ax.figure.dpi
     scale = min(1, width / layout.width, height / layout.height)
-    for line in layout.lines:
-        ax.plot(*zip(*line, strict=True), color="#777777", linewidth=scale)
+    ax.add_collection(LineCollection(layout.lines, color="#777777", linewidth=scale), autolim=False)
     for (x, y), words, node in layout.labels:
         style = {"size": FONT * scale, "ha": "center", "va": "center", "bbox": box(node, scale)}
         ax.text(x, y, words, parse_math=False, usetex=False, color="black", **style)
