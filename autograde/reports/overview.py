@@ -210,11 +210,14 @@ def _sentence(entries: dict[str, Entry], exercise: str, mistake: str) -> str:
 
 
 def _mistakes(graded: list[Result], entries: dict[str, Entry]) -> list[MistakeRow]:
-    """The commonest first. One id has a row for each sentence that students are given for it."""
+    """The commonest first. One id has a row for each sentence that students are given for it.
+
+    A pending mark names none, since it may rest on the wrong numbers.
+    """
     rows: dict[tuple[str, str], MistakeRow] = {}
     for result in graded:
         for name, mark in result.marks.items():
-            for mistake, hint in mark.mistakes.items():
+            for mistake, hint in () if mark.pending else mark.mistakes.items():
                 sentence = _sentence(entries, name, mistake)
                 row = rows.setdefault((mistake, sentence), MistakeRow(mistake, sentence))
                 row.students.add(result.student)

@@ -41,7 +41,7 @@ def test_papers_are_typed_by_keyboard_and_corrected_later(dtcourse, course, page
     enter(page, "004", "A", *boxes, "", "", "2", "")
     expect(page.locator("#marked")).to_have_text("3 of 5 marked")
     save(page, folder / "first.csv")
-    enter(page, "002", "0.123")
+    enter(page, "002", "", "0.123")
     save(page, folder / "second.csv")
     assert "fits version B" in dtcourse(course, "marks", EXAM).output
     assert exported(dtcourse, course)["002"]["score"] == 7
@@ -50,7 +50,7 @@ def test_papers_are_typed_by_keyboard_and_corrected_later(dtcourse, course, page
     assert (mark.marker, mark.comment) == ("ann", "Say why.")
 
     page.keyboard.press("Escape")
-    enter(page, "002", boxes[0])
+    enter(page, "002", "", boxes[0])
     save(page, folder / "third.csv")
     assert "0.123 is now" in dtcourse(course, "marks", EXAM).output
 
@@ -123,9 +123,7 @@ def test_the_page_names_slips_keeps_no_impossible_mark_and_clears_a_row(dtcourse
     ]
     assert third.score == 10
 
-    enter(page, "003")
-    page.locator("[name=version]").select_text()
-    enter(page, "clear")
+    enter(page, "003", "clear")
     save(page, folder / "second.csv")
     assert "003: cleared" in dtcourse(course, "marks", EXAM).output
     enter(page, "003", "A", *boxes, "", "", "2", "")
@@ -133,12 +131,27 @@ def test_the_page_names_slips_keeps_no_impossible_mark_and_clears_a_row(dtcourse
     dtcourse(course, "marks", EXAM)
     assert exported(dtcourse, course)["003"]["score"] == 11
 
-    enter(page, "003")
-    page.locator("[name=version]").select_text()
-    enter(page, "clear", "003", "A", *boxes[:2])
+    enter(page, "003", "clear", "003", "A", *boxes[:2])
     save(page, folder / "fourth.csv")
     assert "003: cleared" in dtcourse(course, "marks", EXAM).output
     assert "cleared" not in dtcourse(course, "marks", EXAM).output
     marks = gradebook.results(course, EXAM)[2].marks
     assert [mark.cause for mark in marks.values()] == [None, "not-typed", "not-typed", "to-mark"]
     assert errors == []
+
+
+def test_the_page_guesses_no_student_and_asks_no_mark_for_a_typed_tree(dtcourse, course, page):
+    dtcourse(course, "exam", EXAM, "5/tree-mushrooms", "2/number-entropy", "--replace")
+    dtcourse(course, "review", EXAM)
+    page.goto((course.root / "marking" / EXAM / "marker-1.html").as_uri())
+    enter(page, "simul")
+    expect(page.locator("#notice")).to_contain_text("Several students fit")
+    expect(page.locator("#paper")).to_be_hidden()
+    page.keyboard.press("ArrowDown")
+    enter(page, "", "A", "7.5")
+    expect(page.locator("#whose")).to_contain_text("001")
+    expect(page.locator("#slips")).to_contain_text("“7.5” is no tree")
+    expect(page.locator("[data-kind=mark]")).to_be_focused()
+    page.keyboard.press("Escape")
+    enter(page, "002", "A", "Cap(Flat: Yes, Domed: No)")
+    expect(page.locator("[data-kind=number]")).to_be_focused()

@@ -1,7 +1,7 @@
 """A typist's slip or interruption costs no student a mark, and is named where it can be found."""
 
 import pytest
-from exam_papers import EXAM, edit, exported, sheet_of, type_in, written_on
+from exam_papers import EXAM, edit, exported, sheet_of, type_in, variant_on, written_on
 
 from autograde.records import exams, gradebook
 
@@ -137,3 +137,37 @@ def test_the_counts_add_up_and_absent_is_not_untyped(dtcourse, course):
     report = (course.root / "reports" / f"{EXAM}.html").read_text("utf-8")
     assert "2 graded, 1 absent, 1 not typed in" in report
     assert "Nothing handed in" not in report
+
+
+def test_a_row_that_was_never_saved_can_be_cleared(dtcourse, course):
+    papers = {"001": paper(course) | {"version": "clear"}, "002": paper(course)}
+    assert "001: nothing was saved" in typed(dtcourse, course, papers)
+    assert course.submitters(EXAM) == ["002"]
+    typed(dtcourse, course, {"001": {"version": "A"}})
+    assert exported(dtcourse, course)["001"]["score"] == 11
+
+
+def test_a_mark_is_not_taken_for_a_tree_nor_put_over_one_unseen(dtcourse, course):
+    dtcourse(course, "exam", EXAM, "6/tree-cart", "--replace")
+    dtcourse(course, "sheets", EXAM)
+    *_, labels = variant_on(course, "A", "tree-cart")["numbers"]["table"].values()
+    tree = "tree-cart.tree"
+    mark = "tree-cart mark of 2"
+    cells = [{tree: "1.5"}, {tree: "good"}, {tree: labels[0]}, {tree: labels[0], mark: "1"}]
+    papers = {f"00{n}": one | {"version": "A"} for n, one in enumerate(cells, 1)}
+    assert "004 has both a tree and a mark" in typed(dtcourse, course, papers, fails=True)
+    assert "'1.5' is no tree" in typed(dtcourse, course, {"004": {mark: None}})
+    causes = [marks_of(course, student)["tree-cart"].cause for student in papers]
+    assert causes == ["typed-unread", "typed-unread", None, None]
+    typed(dtcourse, course, {"001": {mark: "1.5"}, "004": {mark: "1"}})
+    assert [marks_of(course, one)["tree-cart"].score for one in ("001", "004")] == [1.5, 1]
+
+
+def test_a_doubted_paper_names_its_unreadable_boxes_and_no_mistake(dtcourse, course):
+    wrong = next(v for v in "abcd" if v != paper(course)["choice-range.answer"])
+    cells = paper(course, "B") | {"version": "A", ENTROPY: "b", "choice-range.answer": wrong}
+    said = typed(dtcourse, course, {"001": cells})
+    assert "fits version B. Or its answers are in the wrong boxes. Box 1: 'b'" in said
+    [mistake] = marks_of(course, "001")["choice-range"].mistakes
+    dtcourse(course, "report", EXAM)
+    assert mistake not in (course.root / "reports" / f"{EXAM}.html").read_text("utf-8")

@@ -16,7 +16,7 @@ from autograde.marking.exams.boxes import (
     tags_of,
     typed_after_blank_rest,
 )
-from autograde.marking.exams.tree_notation import as_outline
+from autograde.marking.exams.tree_notation import as_outline, refuse_stray_word
 from autograde.marking.exams.which_version import Places
 from autograde.marking.exams.whose_paper import Owners
 from autograde.model.marks import Mark, Result, unmarked
@@ -54,10 +54,12 @@ class PaperMarker:
             return Result(student, Status.GRADED, marks)
         answers = self._answers(paper.boxes)
         better = self._better_version(version, answers)
+        shifted = _may_be_shifted(marks)
         if doubt := self.owners.doubt(student, version, better):
             marks = {name: mark.held(Cause.WHOSE_PAPER) for name, mark in marks.items()}
-            return Result(student, Status.GRADED, marks, {Flag.WHOSE_PAPER: doubt})
+            return Result(student, Status.GRADED, marks, {Flag.WHOSE_PAPER: doubt + shifted})
         if doubt := _doubt(version, better):
+            doubt += shifted
             marks |= {name: marks[name].held(Cause.WHICH_VERSION, doubt) for name in answers}
         return Result(student, Status.GRADED, marks)
 
@@ -107,12 +109,14 @@ class PaperMarker:
 
     def _judged(self, name: str, place: int, texts: list[str]) -> Mark:
         exercise = self.exercises[name]
-        try:
-            texts = list(map(as_outline, texts)) if exercise.kind == Kind.TREE else texts
-        except Unreadable as error:
-            return exercise.mark(0, message=str(error))
-        seen = dict(zip(exercise.variables, texts, strict=True))
-        return exercise.judge(self.entries[name]["variants"][place], seen)
+        variant = self.entries[name]["variants"][place]
+        if exercise.kind == Kind.TREE:
+            try:
+                refuse_stray_word(texts[0], variant["numbers"]["table"])
+                texts = [as_outline(texts[0])]
+            except Unreadable as error:
+                return exercise.mark(0, message=str(error))
+        return exercise.judge(variant, dict(zip(exercise.variables, texts, strict=True)))
 
     def _better_version(self, version: str, answers: Answers) -> str | None:
         versions = self.versions | {version: self._places(version)} if version else self.versions
@@ -135,6 +139,13 @@ def _doubt(version: str, better: str | None) -> str:
     if better:
         return f"The paper was typed in as version {version}, but fits version {better}."
     return ""
+
+
+def _may_be_shifted(marks: dict[str, Mark]) -> str:
+    """Answers that slipped into the next boxes may fit another version by chance."""
+    awaited = (mark.awaits for mark in marks.values() if mark.awaits)
+    unread = " ".join(one.detail for one in awaited if one.cause == Cause.TYPED_UNREAD)
+    return unread and f" Or its answers are in the wrong boxes. {unread}"
 
 
 def _untyped(typed: list[str | None], tags: list[str]) -> str:

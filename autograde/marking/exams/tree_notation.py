@@ -2,7 +2,7 @@
 
 import re
 
-from dtlesson.words import Unreadable
+from dtlesson.words import Unreadable, bare
 
 EXAMPLE = "Cap(Flat: Yes, Domed: Ring(Present: No, Absent: Yes))"
 MARKS = re.compile(r"([();]|(?<!\d),|,(?!\d))")  # the comma of 2,5 divides nothing
@@ -36,6 +36,14 @@ def as_outline(text: str) -> str:
     if tests or last.strip() or not lines:
         raise _unreadable()
     return "\n".join(lines)
+
+
+def refuse_stray_word(text: str, table: dict[str, list]) -> None:
+    """A lone word that is no label, such as a mark in the wrong box, is not judged as a leaf."""
+    *_, labels = table.values()
+    is_lone = text and set(text).isdisjoint("(:={<>≤≥\n")
+    if is_lone and (text[0].isdigit() or bare(text) not in map(bare, labels)):
+        raise Unreadable(f"{text[:40]!r} is no tree. If it is a mark, type it in the mark's box.")
 
 
 def _unreadable() -> Unreadable:

@@ -1,6 +1,6 @@
 """Saving what was typed: the boxes as each student's submission, and marks in the gradebook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from autograde import disk
@@ -10,6 +10,7 @@ from autograde.marking.by_hand.typed import TAKE_BACK, score_in
 from autograde.marking.exams.boxes import (
     VERSION,
     Cells,
+    answers_in,
     comment_key,
     is_box,
     mark_key,
@@ -18,13 +19,15 @@ from autograde.marking.exams.boxes import (
     ticks_key,
 )
 from autograde.marking.typing_in.checking import as_per_cent
-from autograde.marking.typing_in.typings import Merged, Typing, merge
+from autograde.marking.typing_in.typings import Merged, Typing, merge, refusal
 from autograde.model.rubric import Opinion, Rubric, is_same_score
 from autograde.records import bank, exams, gradebook, stored
 from autograde.records.entry import Given, Ledger, Opinions
 from autograde.records.exams import TypedPaper
+from dtlesson.variants import Entry
 
 MET = "yes"  # of a rubric's line, among the ticks
+TREE_OR_MARK = "Empty one of them. To overrule what a typed tree earns, give the mark afterwards."
 
 
 def mark_all(course: Course, exam: str) -> None:
@@ -58,7 +61,10 @@ def save(
 ) -> list[str]:
     """All of it, or on a conflict none. `rows_read` is as for `Ledger.give`."""
     saved = saved_cells(course, exam)
-    merged = merge(typings, saved, names_of(bank.entries(course, exam)), keep_saved)
+    entries = bank.entries(course, exam)
+    merged = merge(typings, saved, names_of(entries), keep_saved)
+    if both := list(_trees_with_marks(merged, entries)):
+        raise refusal(both, TREE_OR_MARK)
     cleared = [_clear(course, exam, student) for student in dict.fromkeys(merged.cleared)]
     saved |= {student: {} for student in merged.cleared}
     deal = exams.load_deal(course, exam)
@@ -82,6 +88,15 @@ def save(
         given += _given(student, name, about, ledger.rubrics[name], saved.get(student, {}), merged)
     ledger.give(given, rows_read)
     return [*cleared, *merged.corrections, f"Papers with something new: {len(merged.new)}."]
+
+
+def _trees_with_marks(merged: Merged, entries: dict[str, Entry]) -> Iterator[str]:
+    """One of the two is a slip, since nobody has seen yet what the tree earns."""
+    for number, (name, entry) in enumerate(entries.items(), 1):
+        for student, new in merged.new.items():
+            is_marked = new.get(mark_key(name), TAKE_BACK) != TAKE_BACK
+            if is_marked and any(answers_in(new, name, entry)):
+                yield f"{student} has both a tree and a mark for question {number}."
 
 
 def _clear(course: Course, exam: str, student: str) -> str:

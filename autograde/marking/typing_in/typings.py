@@ -107,12 +107,16 @@ def merge(
 
 
 def _typed_into_cleared(typings: list[Typing], names: dict[str, str]) -> Iterator[str]:
-    """It would be lost with the rest."""
+    """It would be lost with the rest. A row that is cleared only now gives up its own cells."""
     clearing = {one.student: one.place for one in typings if one.clears and VERSION in one.changed}
-    for typing in typings:
-        place = typing.place if typing.clears else clearing.get(typing.student)
-        new = [names[key] for key in typing.changed if not (typing.clears and key == VERSION)]
-        if place and new:
+    for typing in (one for one in typings if not (one.clears and VERSION in one.changed)):
+        new = [names[key] for key in typing.changed]
+        if new and typing.clears:
+            yield (
+                f"{typing.place} has something new for {typing.student}, but its version is still "
+                f"{CLEAR}. Type the paper's version there."
+            )
+        elif new and (place := clearing.get(typing.student)):
             yield (
                 f"{place} clears {typing.student}'s paper, but {typing.place} has something new "
                 f"for it: {', '.join(new)}."

@@ -31,8 +31,8 @@ WANTED = {
     "questions": f"[questions], and under it lines such as {A_LINE}",
 }
 INSTRUCTIONS = """\
-Write each answer in its box, and show your working above it. A slip costs marks only once.
-You may use a basic calculator.
+Write each answer in its box, and show your working above it. Within a question, a slip costs marks
+only once. You may use a basic calculator.
 """
 TEXT = """\
 # Edit this file, then run `dtcourse exam {name}`. The numbers stay the same.

@@ -37,7 +37,10 @@ def in_brief(number: int, question: Question, prose: Prose) -> dict[str, Any]:
     variant = question.variant
     steps = variant.get("steps", [])
     mistakes = _in_steps(question) if steps else []
-    labelled = zip(steps, box_labels(number, variant), schemes.box_points(question), strict=True)
+    worth = (
+        [schemes.in_points(question.points)] if len(steps) == 1 else schemes.box_points(question)
+    )
+    labelled = zip(steps, box_labels(number, variant), worth, strict=True)
     boxes = [
         _answer(step) | {"label": label, "points": points, "wrong": _wrong_values(mistakes, place)}
         for place, (step, label, points) in enumerate(labelled)

@@ -19,8 +19,8 @@ FUNCTION_GUIDE = [
 ]
 
 
-def in_points(points: float) -> str:
-    return counted(round(points, 2), "point") if points else ""
+def in_points(points: float, decimals: int = 2) -> str:
+    return counted(round(points, decimals), "point") if points else ""
 
 
 def box_points(question: Question) -> list[str]:
@@ -35,8 +35,9 @@ def tree_scheme(question: Question) -> dict[str, Any]:
     variant = question.variant
     nodes = Counter(node.value for node in judge_hand_tree(variant, variant["tree"]))
     whole = sum(WEIGHTS[kind] * count for kind, count in nodes.items())
+    each = {kind: _share(question, weight / whole, decimals=3) for kind, weight in WEIGHTS.items()}
     kinds = {
-        kind: {"count": nodes[kind], "weight": weight, "each": _share(question, weight / whole)}
+        kind: {"count": nodes[kind], "weight": weight, "each": each[kind]}
         for kind, weight in WEIGHTS.items()
     }
     return kinds | {"whole": whole}
@@ -64,8 +65,8 @@ def function_earnings(question: Question, outcomes: dict[str, list]) -> dict[str
     return found
 
 
-def _share(question: Question, share: float) -> str:
+def _share(question: Question, share: float, decimals: int = 2) -> str:
     """In per cent, for practice that is worth no points."""
     if not question.points:
         return f"{share:.0%}"
-    return in_points(question.points * share) or "0 points"
+    return in_points(question.points * share, decimals) or "0 points"

@@ -28,8 +28,8 @@
 
 #let how-to-mark = block(text(size: 9.5pt)[
   *Calculations.* A box earns its points if it is within the margin, or follows from the student’s
-  own earlier boxes. A mistake costs only the first box that shows it. A near miss in two decimals,
-  within three margins, earns three quarters. Any other value earns nothing.
+  own earlier boxes. Within a question, a mistake costs only the first box that shows it. A near
+  miss in two decimals, within three margins, earns three quarters. Any other value earns nothing.
 ])
 
 #let node-points(scheme) = [each test earns #scheme.test.each, and each leaf #scheme.leaf.each]

@@ -37,6 +37,7 @@ function followPoints() {
 }
 
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+const hasId = (paper, text) => paper.ids.map(plain).includes(plain(text));
 
 // A whole ID comes first, since it may also be the start of a longer one.
 function papersFitting(text) {
@@ -44,6 +45,6 @@ function papersFitting(text) {
   const code = (paper) => (paper.cells.version.length > 2 ? paper.cells.version : "");
   const known = (paper) => plain(`${paper.name} ${paper.ids.join(" ")} ${code(paper)}`);
   const fits = (paper) => words.every((word) => known(paper).includes(word));
-  const exact = data.papers.filter((paper) => paper.ids.map(plain).includes(plain(text)));
+  const exact = data.papers.filter((paper) => hasId(paper, text));
   return [...new Set([...exact, ...data.papers.filter(fits)])];
 }

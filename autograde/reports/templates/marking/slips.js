@@ -30,6 +30,7 @@ function faultOf(field) {
   if (kind === "mark" && !isMark(text, Number(most))) return `is no mark from 0 to ${most}, so it is not kept`;
   if (kind === "number" && !NUMBER.test(text)) return "does not look like a number";
   if (kind === "option" && !isOption(text, data.options[field.name])) return "is none of its options";
+  if (kind === "tree" && MARK.test(text.replace(",", "."))) return "is no tree. A mark goes into the next box";
   if (kind === "tree" && text.split("(").length !== text.split(")").length) return "lacks a bracket";
   return "";
 }

@@ -7,7 +7,7 @@ const shell = new Shell(work, (token) => papersByToken.has(token));
 const PAUSE = 300; // milliseconds without a key, after which a long list is drawn again
 let listing = 0;
 let open = null; // the paper in the form
-let chosen = 0; // the place in the list that Enter opens
+let chosen = -1; // the place in the list that Enter opens, or -1 for none
 
 const fieldOf = (question, kind) => question.querySelector(`[data-kind=${kind}]`);
 const linesOf = (question) => [...question.querySelectorAll("[type=checkbox]")];
@@ -86,9 +86,7 @@ function openPaper(paper) {
   open = paper;
   byId("find").value = "";
   showPaper();
-  const [version, first] = stops();
-  const isSettled = version.value && !isClear(version.value) && !paper.doubts.length;
-  goTo(isSettled ? first : version);
+  goTo(stops()[0]); // the version, even if it is known, so that the same keys always do the same
   showList();
 }
 
@@ -99,10 +97,18 @@ function step(by) {
     showSlips();
     return here.select();
   }
-  const last = by > 0 && here.value.trim() === REST_BLANK ? blankTheRest(here) : here;
+  const last = by > 0 ? lastDealtWith(here) : here;
   const isOver = here.name === "version" && ["absent", CLEAR].includes(plain(here.value));
   showPaper();
   goTo((!isOver && all[all.indexOf(last) + by]) || byId("find"));
+}
+
+// A typed tree needs no mark, so Enter passes over the rest of its question. Tab still stops there.
+function lastDealtWith(field) {
+  const text = field.value.trim();
+  const last = text === REST_BLANK ? blankTheRest(field) : field;
+  const isTree = field.dataset.kind === "tree" && text && !faultOf(field);
+  return isTree ? fieldOf(field.closest("fieldset"), "comment") : last;
 }
 
 // Gives the last box that it has dealt with.
@@ -114,11 +120,27 @@ function blankTheRest(field) {
   return boxes.at(-1);
 }
 
+// Of several students who fit, none is chosen until an arrow key says which.
+function chooseIfSure() {
+  const text = byId("find").value;
+  const papers = papersFitting(text);
+  const isSure = papers.length === 1 || papers.filter((paper) => hasId(paper, text)).length === 1;
+  chosen = text.trim() && isSure ? 0 : -1;
+  showList();
+}
+
 function choose(by) {
   const last = byId("students").children.length - 1;
   chosen = Math.max(0, Math.min(last, chosen + by));
   showList();
   byId("students").children[chosen]?.scrollIntoView({ block: "nearest" });
+}
+
+function openChosen() {
+  const papers = papersFitting(byId("find").value);
+  if (papers[chosen]) return openPaper(papers[chosen]);
+  if (papers.length > 1 && byId("find").value.trim()) shell.tell("Several students fit. Choose one with ↓, or type the ID.");
+  byId("find").select();
 }
 
 function cellsAfter(field) {
@@ -164,13 +186,9 @@ form.addEventListener("keydown", (event) => {
   event.preventDefault();
   step(event.shiftKey ? -1 : 1);
 });
-byId("find").oninput = byId("find").onfocus = () => choose(-Infinity);
+byId("find").oninput = byId("find").onfocus = chooseIfSure;
 byId("find").onkeydown = (event) => {
-  const paper = papersFitting(byId("find").value)[chosen];
-  // A stray Enter must not open the first student's paper.
-  const isChosen = byId("find").value.trim() || chosen > 0;
-  if (event.key === "Enter" && paper && isChosen) openPaper(paper);
-  else if (event.key === "Enter") event.target.select();
+  if (event.key === "Enter") openChosen();
   else if (event.key === "ArrowDown" || event.key === "ArrowUp") choose(event.key === "ArrowUp" ? -1 : 1);
   else return;
   event.preventDefault();
