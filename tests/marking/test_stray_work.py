@@ -126,6 +126,10 @@ NO_ANSWER = {
     "nothing": (NUMBER, under(NUMBER, "")),
     "to-do": (NUMBER, appended(NUMBER, "# TODO question 3")),
     "gave-up": (FUNCTION, under(FUNCTION, "Sorry, I ran out of time.", "markdown")),
+    "placeholder": (
+        FUNCTION,
+        replaced(FUNCTION, "def gain_ratio(table, attribute, target):\n    return None"),
+    ),
     "begun": (
         FUNCTION,
         replaced(FUNCTION, "def gain_ratio(*a):\n    n = 2\n    raise NotImplementedError"),

@@ -34,6 +34,11 @@ def is_empty(slot: Slot, own: list[Cell]) -> bool:
     return all(_core(cell.source) in ("", _core(slot.released)) for cell in own)
 
 
+def is_placeholder(code: str) -> bool:
+    """As `pass` and `return None` are."""
+    return not _FILLER.sub("", "".join(code.split()))
+
+
 @lru_cache(maxsize=1024)
 def asked(slot: Slot) -> set[str]:
     """The names that the key defines otherwise than the stub does."""

@@ -58,7 +58,9 @@ class Search:
         """What is in the answer's own cell, but does not give the answer when it runs."""
         for cell in self.reading.named[slot.name]:
             text = _new_lines(cell.typed, {line.strip() for line in slot.released.splitlines()})
-            if text and (_PICTURE.search(text) or _is_misplaced(cell, text, slot, filled)):
+            if blanks.is_placeholder(text):
+                continue
+            if _PICTURE.search(text) or _is_misplaced(cell, text, slot, filled):
                 yield _stray("in the answer's own cell", text, cell)
 
     @cached_property
