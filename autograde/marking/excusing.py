@@ -16,6 +16,8 @@ def excuse(course: Course, level: str, named: Collection[str], undo: bool) -> li
         excusals.save(course, level, after)
     in_lms = excusals.in_lms(course, level)
     lines = [f"Excused from {level}: {', '.join(sorted(after | in_lms)) or 'nobody'}."]
+    if undo and (never := sorted(students - before - in_lms)):
+        lines.insert(0, f"They were not excused: {', '.join(never)}.")
     if in_lms:
         lines.append(
             f"The LMS's gradebook excuses {', '.join(sorted(in_lms))}. To take that back, change "

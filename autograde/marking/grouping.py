@@ -13,17 +13,39 @@ from autograde.model.errors import CourseError
 from autograde.model.marks import Result
 from autograde.model.names import Cause, Status
 from autograde.model.wording import counted, some
-from autograde.records import assignment, downloads, gradebook, groups, member_marks, roster
+from autograde.records import (
+    assignment,
+    downloads,
+    forgotten,
+    gradebook,
+    groups,
+    member_marks,
+    roster,
+)
 from autograde.records.groups import Choice, Group, Grouping
 from autograde.records.sharing import Folder
 
 
 def give(course: Course, level: str, path: Path) -> list[str]:
     """The file takes the place of any earlier one."""
-    listing = group_lists.read(course, path)
+    listing = _with_stand_ins(course, level, group_lists.read(course, path))
     decided = groups.decided(course, level)
     earlier = decided.listings[:-1] if listing == decided.listing else decided.listings
     return _regroup(course, level, replace(decided, listings=[*earlier, listing]))
+
+
+def _with_stand_ins(course: Course, level: str, listing: groups.Listing) -> groups.Listing:
+    """No file lists an erased student, whose work may count. They stay if their partners do."""
+    erased = forgotten.load(course).keys() - listing.keys()
+    listed = {group.members: group.name for group in groups.gathered(listing)}
+    kept = dict(listing)
+    for group in groups.gathered(groups.decided(course, level).listing):
+        others = tuple(member for member in group.members if member not in erased)
+        if others in listed:
+            kept |= dict.fromkeys(group.members, listed[others])
+        elif len(others) == 1 < len(group.members) and not listing.get(others[0]):
+            kept |= dict.fromkeys(group.members, f"{group.name} ({others[0]})")
+    return kept
 
 
 def undo(course: Course, level: str) -> list[str]:
@@ -41,12 +63,14 @@ def _regroup(course: Course, level: str, decided: groups.Decided) -> list[str]:
     groups.save(course, level, decided)
     after = groups.load(course, level)
     lines = [_summary(course, level, after)]
-    if moved := [s for s, old in before.by_student.items() if old.members != after.of(s).members]:
+    grouped = before.by_student | after.by_student if before.by_student else {}
+    if moved := [s for s in grouped if before.of(s).members != after.of(s).members]:
         lines.append(f"Their group has changed: {some(sorted(moved))}.")
     held = {member for s in course.submitters(level) for member in after.counts_for(s).members}
     had = {member for s in course.submitters(level) for member in before.counts_for(s).members}
     if lost := sorted(had - held):
-        lines.append(f"No hand-in counts for them now: {some(lost)}.")
+        back = command("groups", level, "--undo")
+        lines.append(f"No hand-in counts for them now: {some(lost)}. To take this back: {back}")
     if held and before != after:
         lines.append(f"Next: {command('grade', level)}")
     return lines

@@ -17,6 +17,8 @@ def credit(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -
     named = _checked(course, level, exercises, before.credited if undo else [])
     credited = _less(before.credited, named) if undo else sorted({*before.credited, *named})
     moves = _decide(course, level, replace(before, credited=credited))
+    if credited != before.credited and undo and returned.load(course, level):
+        moves.append("Students may have seen those full marks already. `keep` does not hold them.")
     if not credited:
         return [f"In {level}, each student has the marks that their answers earn.", *moves]
     return [f"Everyone who handed in has full marks for {', '.join(credited)}.", *moves]
@@ -37,7 +39,7 @@ def keep(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -> 
     if not kept:
         return [f"The marks of {level} follow the key again, even where that is lower.", *moves]
     where = f"in {level}" if kept == every else f"to {', '.join(kept)}"
-    return [f"No answer {where} gets less than was returned for it.", *moves]
+    return [f"No mended key gives an answer {where} less than was returned for it.", *moves]
 
 
 def _checked(course: Course, level: str, names: tuple[str, ...], gone: list[str]) -> set[str]:

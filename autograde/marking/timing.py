@@ -108,10 +108,11 @@ def _against_late_markers(course: Course, level: str, times: dict[str, datetime]
     """The LMS may not know of an extension. Only Canvas's files show that they were not late."""
     receipts = downloads.load(course, level).receipts
     dates = deadlines.load(course, level)
+    grouping = groups.load(course, level)
     on_time = []
     late = []
     for student in sorted(times.keys() & receipts.keys() - dates.extended.keys()):
-        due = dates.of([student])
+        due = dates.of(grouping.counts_for(student).members)
         receipt = receipts[student]
         if due and receipt.late and times[student] <= due:
             on_time.append(student)

@@ -147,3 +147,11 @@ def test_times_that_contradict_the_lms_are_named(desk):
     download(desk)
     said = desk.run("times", desk.file("student,time\nann,2026-03-01 10:00\nbo,2026-03-05 9:00\n"))
     assert "the LMS marked them late: ann." in said and "did not mark them late: bo." in said
+
+
+def test_a_partners_later_date_is_no_contradiction(desk):
+    download(desk)
+    desk.groups("group,student\nOak,bo\nOak,di\n")
+    settings = (desk.course.root / "course.toml").read_text()
+    desk.settle(f"{settings}[extensions]\n1-short.di = 2026-03-06\n")
+    assert "LMS" not in desk.run("times", desk.file("student,time\nbo,2026-03-05 9:00\n"))

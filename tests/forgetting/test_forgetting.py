@@ -212,6 +212,22 @@ def test_a_partner_keeps_the_groups_mark_until_they_go_too(shelf, dtcourse, tmp_
     assert found_in(desk.course.root, "marmalade", "jlund", "mpark") == []
 
 
+@pytest.mark.parametrize("row", ["Oak,jlund\n", "Ash,jlund\n", ",jlund\n", ""])
+def test_a_list_of_groups_without_the_erased_keeps_their_partners_work(
+    shelf, dtcourse, tmp_path, row
+):
+    desk = desk_in(tmp_path, shelf, dtcourse)
+    desk.groups("group,student\nOak,zquillon\nOak,jlund\n")
+    desk.collect({"oak_70011_5_w.ipynb": desk.work("zquillon")})
+    desk.run("grade")
+    dtcourse(desk.course, "forget", "70011", "--yes")
+    for _ in range(2):
+        desk.groups(f"group,student\n{row}Elm,mpark\nElm,croe\n")
+        desk.run("grade")
+        assert desk.marks(NUMBER)["70012"] == 2
+    assert "No hand-in counts" in desk.groups("group,student\nOak,jlund\nOak,mpark\n")
+
+
 def test_short_ids_leave_the_same_numbers_in_other_answers_alone(shelf, dtcourse, tmp_path):
     desk = desk_in(tmp_path, shelf, dtcourse)
     desk.settle("")
