@@ -29,9 +29,9 @@ NOT_AN_EXERCISE = (
 OTHER_ID = "⚠️ {what} was made {then}, but your ID is now `{now}`, which has other numbers. "
 BOTH_YOURS = "If both IDs are yours, leave it: it is marked on the numbers that you saw. If not: "
 REDO = (
-    "Run the question's cell, and work the question as it is shown now. Where that gives the same "
-    "value, run the answer's cell once without it, then type it again. If someone else used "
-    "this computer under that ID, and you worked the question that you see, ignore this."
+    "Run the question's cell, and work the question as it is shown now. If you get the same answer "
+    "as before, delete it, run its cell and its check, and then type it again. If someone else "
+    "used this computer under that ID, and you worked the question that you see, ignore this."
 )
 COMPUTED = (
     "✏️ Your cells compute this answer from the question's numbers. It is to be worked by hand: "

@@ -47,8 +47,9 @@ def _row(old: Result, new: Result, cause: str | None) -> list[str]:
     why = ": ".join(filter(None, [cause, _between(old, new)]))
     if new.status != Status.GRADED:
         why = f"The work is now {new.status}"
+    was = "pending" if old.pending and not new.pending else _points(old.score)
     now = "pending" if new.pending and not old.pending else _points(new.score)
-    return [new.student, _points(old.score), now, why]
+    return [new.student, was, now, why]
 
 
 def _between(old: Result, new: Result) -> str:

@@ -198,7 +198,7 @@ class LevelMarker:
                 return why
         if any(outcome.get("error") in NOT_BY_A_LIBRARY for outcome in outcomes):
             return ""
-        if not (why := other_version.passed_elsewhere(name)):
+        if not (why := other_version.may_pass_elsewhere(name, mark.answer)):
             return ""
         examples = variant["examples"]
         here = self._called(run, plan, name, [example["arguments"] for example in examples])

@@ -16,6 +16,7 @@ BOTH = "The notebook ran with {library} {theirs}, and was graded with {library} 
 ONLY_OURS = "It was graded with {library} {ours}, and the notebook does not say which it ran with."
 USES = "The code uses {what}, which {library} {verb} in {release}."
 EXAMPLES = "The examples passed in the notebook, and fail where it was graded."
+UNCHECKED = "The examples fail where it was graded, and the notebook has no saved check of them."
 POSITIONS_WARNING = "treating keys as positions is deprecated"
 _VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})[\w.+]{0,20}")
 
@@ -24,8 +25,8 @@ _VERSION = re.compile(r"(\d{1,4})\.(\d{1,4})[\w.+]{0,20}")
 class Change:
     library: str
     release: Release
-    error: str  # a pattern for what code raises on the wrong side of that release
-    what: str = ""  # by default, the name that the pattern finds
+    pattern: str  # for what code raises on the wrong side of that release
+    what: str = "{}"  # with the name that the pattern finds
     is_new: bool = False
 
     def works_in(self, version: str) -> bool | None:
@@ -34,12 +35,13 @@ class Change:
         return (release >= self.release) == self.is_new if release else None
 
 
-def _in_module(library: str, names: str) -> str:
+def _in_module(library: str, release: Release, names: str, is_new: bool = False) -> Change:
     either = "|".join(names.split())
-    return (
+    error = (
         rf"module '{library}' has no attribute '({either})'"
         rf"|cannot import name '({either})' from '{library}'"
     )
+    return Change(library, release, error, f"{library}.{{}}", is_new)
 
 
 def _in_table(names: str) -> str:
@@ -53,7 +55,7 @@ def _keyword(functions: str, names: str) -> str:
 
 BY_POSITION = Change("pandas", (3, 0), r"^KeyError: -?\d+$", "a position as a Series' label")
 CHANGES = [
-    Change("pandas", (3, 0), _in_module("pandas", "value_counts read_gbq")),
+    _in_module("pandas", (3, 0), "value_counts read_gbq"),
     Change("pandas", (3, 0), _in_table("applymap swapaxes ravel view bool first last grouper")),
     Change("pandas", (3, 0), _in_table("backfill pad is_numeric is_integer is_object _append")),
     Change("pandas", (3, 0), _keyword("fillna|replace", "method|limit|downcast")),
@@ -61,19 +63,25 @@ CHANGES = [
     Change("pandas", (3, 0), _keyword("read_csv|read_table", "delim_whitespace|verbose")),
     Change("pandas", (3, 0), r"requires a Series, Index, ExtensionArray", "a list as an array"),
     Change("pandas", (3, 0), r"Invalid value .* for dtype '", "a value of another dtype"),
-    Change("pandas", (3, 0), r"assignment destination is read-only", "writing to a table's array"),
+    Change("pandas", (3, 0), r"(?:destination|array) is read-only", "writing to a table's array"),
     Change("pandas", (3, 0), r"'\w*StringArray' object has no attr", "text as a numpy array"),
-    Change("pandas", (3, 0), _in_module("pandas", "col"), is_new=True),
+    _in_module("pandas", (3, 0), "col", is_new=True),
     Change("pandas", (2, 2), _in_table("case_when"), is_new=True),
     Change("pandas", (2, 1), r"'DataFrame' object has no attribute '(map)'", is_new=True),
     Change("pandas", (2, 0), _in_table("iteritems mad lookup")),
     Change("pandas", (2, 0), r"'(?:DataFrame|Series)' object has no attribute '(append)'"),
-    Change("numpy", (2, 4), _in_module("numpy", "in1d trapz")),
+    _in_module("numpy", (2, 4), "in1d trapz"),
     Change("numpy", (2, 4), r"only 0-dimensional arrays can be", "an array of one as a number"),
-    Change("numpy", (2, 0), _in_module("numpy", "math product cumproduct alltrue sometrue NAN")),
+    _in_module("numpy", (2, 0), "math product cumproduct alltrue sometrue NAN"),
     Change("numpy", (2, 0), r"`(np\.\w{1,20})` was removed in the NumPy 2\.0"),
-    Change("numpy", (2, 0), _in_module("numpy", "unique_counts unique_values concat"), is_new=True),
-    Change("numpy", (2, 0), _in_module("numpy", "trapezoid pow vecdot"), is_new=True),
+    _in_module("numpy", (2, 0), "unique_counts unique_values concat", is_new=True),
+    _in_module("numpy", (2, 0), "trapezoid pow vecdot", is_new=True),
+]
+# These raise no error of their own, so their patterns are for the code itself.
+IDIOMS = [
+    Change("pandas", (3, 0), r"(?s)\.groupby\(.*\.apply\(", "the grouping column in apply"),
+    Change("pandas", (3, 0), r"""["']\]\[.*\] *[-+*/]?=(?!=)""", "chained assignment"),
+    Change("pandas", (3, 0), r"\]\.\w+\(.*inplace *= *True", "chained assignment"),
 ]
 
 
@@ -88,7 +96,7 @@ class OtherVersion:
         """Why another release may not raise this error. Empty if there is no reason to think so."""
         changes = [*CHANGES, BY_POSITION] if self._was_warned_of_positions else CHANGES
         for change in changes:
-            if found := re.search(change.error, error):
+            if found := re.search(change.pattern, error):
                 return self.about(change, next(filter(None, found.groups()), ""))
         return ""
 
@@ -98,27 +106,35 @@ class OtherVersion:
         theirs = [v for v in self._theirs(library) if change.works_in(v)]
         if change.works_in(self.ours.get(library, "")) or self._theirs(library) and not theirs:
             return ""
-        if name and not any(name.removeprefix("np.") in cell.source for cell in self.cells):
-            name = "a name"  # feedback quotes only the notebook, as an error may hold an input
+        # Feedback quotes only the notebook, as an error may hold a hidden input.
+        is_typed = any(name.removeprefix("np.") in cell.source for cell in self.cells)
         uses = USES.format(
-            what=change.what or name,
+            what=change.what.format(name) if is_typed else "a name",
             library=library,
             verb="added" if change.is_new else "removed",
             release="{}.{}".format(*change.release),
         )
         return f"{uses} {self._versions(library, theirs)}"
 
-    def passed_elsewhere(self, exercise: str) -> str:
-        """What to say if its examples fail here. Empty unless they passed under other releases."""
+    def may_pass_elsewhere(self, exercise: str, code: str) -> str:
+        """What to say if its examples fail here. Empty unless another release may pass them."""
         stamps = [stamp for cell in self.cells for stamp in stamps_in(cell.original)]
-        if not any(s.get("exercise") == exercise and s.get("passed") is True for s in stamps):
+        verdicts = [stamp.get("passed") for stamp in stamps if stamp.get("exercise") == exercise]
+        others = self._differences()
+        if True in verdicts:
+            return others and f"{EXAMPLES} {others}"
+        if verdicts:
             return ""
+        used = (change for change in IDIOMS if re.search(change.pattern, code))
+        return next(map(self.about, used), "") or others and f"{UNCHECKED} {others}"
+
+    def _differences(self) -> str:
         sentences = []
         for library in LIBRARIES:
             ours = _release(self.ours.get(library, ""))
             if others := [v for v in self._theirs(library) if _release(v) != ours]:
                 sentences.append(self._versions(library, others))
-        return " ".join([EXAMPLES, *sentences]) if sentences else ""
+        return " ".join(sentences)
 
     def _versions(self, library: str, theirs: list[str]) -> str:
         sentence = BOTH if theirs else ONLY_OURS

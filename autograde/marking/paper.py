@@ -17,6 +17,7 @@ LIKELY = 100  # odds at which the instructor is asked
 TELLING = 1 / 20  # an answer that fits fewer variants than this points to its paper by itself
 
 OWN_NUMBERS = "so the student's own numbers were used."
+EARLIER_ID = "The notebook has another ID now, but answers were made under this one."
 ABOUT_ID = {
     Ownership.CLASSMATE: (Flag.CLASSMATE_ID, f"is a classmate's, {OWN_NUMBERS}"),
     Ownership.REJECTED: (Flag.REJECTED_ID, f"was not accepted, {OWN_NUMBERS}"),
@@ -65,7 +66,7 @@ def which_paper(
         if names and (names[0] in typed or not _is_left_over(exercise, names, ownerships, evidence))
     ]
     used = [*ids.values(), *(name for name in surest if name not in usable)]
-    flags = _flags({name: ownerships[name] for name in used})
+    flags = _flags({name: ownerships[name] for name in used}, typed)
     if claims and not claimed:
         flags[Flag.NO_ID] = f"No ID was typed, {OWN_NUMBERS}"
     doubts = {
@@ -176,12 +177,13 @@ def _differing(presumed: Ids, other: str, evidence: Evidence) -> Ids:
     }
 
 
-def _flags(ownerships: dict[str, Ownership]) -> dict[Flag, str]:
+def _flags(ownerships: dict[str, Ownership], typed: set[str]) -> dict[Flag, str]:
     flags: dict[Flag, str] = {}
     for name, ownership in ownerships.items():
         if ownership in ABOUT_ID:
             flag, words = ABOUT_ID[ownership]
-            flags.setdefault(flag, f"The ID {name[:60]!r} {words}")
+            earlier = "" if name in typed else f" {EARLIER_ID}"
+            flags.setdefault(flag, f"The ID {name[:60]!r} {words}{earlier}")
     return flags
 
 

@@ -134,6 +134,7 @@ class ClassMarker:
         self.confined = all(backend.confines for backend in backends)
         self.directory = Directory.of(course, level)
         self.ledger = Ledger(course, level)
+        self._retried: dict[str, Result] = {}  # by student, if only the libraries have changed
 
     def run(self, progress: Progress, only: Collection[str] | None = None) -> Run:
         before = gradebook.stored(self.course, self.level)
@@ -141,7 +142,10 @@ class ClassMarker:
         stock_runs.take_in_marks(self.course, self.level, handed_in)
         self._withdraw(sorted(before.keys() - handed_in.keys()))
         wanted = [s for s in handed_in.values() if only is None or s.student in only]
-        due = [s for s in wanted if not self._is_current(s, before.get(s.student))]
+        current = [s.student for s in wanted if self._is_current(s, before.get(s.student))]
+        results = {student: before[student].result for student in current}
+        self._retried = {s: result for s, result in results.items() if self._may_gain(result)}
+        due = [s for s in wanted if s.student not in results or s.student in self._retried]
         run = Run(unchanged=len(handed_in) - len(due))
         run.notes += _vanished(self.course, self.level, handed_in)
         for marked in self._enter_all(due, progress):
@@ -167,12 +171,14 @@ class ClassMarker:
             settled = Flag.NOT_MARKED not in result.flags
         else:
             settled = stock_runs.is_shown(self.course, self.level, stored)
-        if not self._versions and _falls_short(result):
-            settled = settled and result.libraries == self._libraries
         same_version = stored.row["version"] == __version__
         partners = self.directory.grouping.partners(result.student) if result.numbers_of else []
         settled = settled and result.marked_with == partners
         return settled and same_version and stored.row["setup"] == self._setup(result)
+
+    def _may_gain(self, result: Result) -> bool:
+        """Whether it lost marks under other libraries than today's."""
+        return not self._versions and _falls_short(result) and result.libraries != self._libraries
 
     def _setup(self, result: Result) -> str:
         """All else that a result rests on. The timeout only matters to work that was stopped."""
@@ -252,6 +258,8 @@ class ClassMarker:
 
         def mark(submission: Submission) -> Marked:
             result = marker().mark(pool, submission)
+            if before := self._retried.get(submission.student):
+                result = libraries.best_of_both(before, result)
             return Marked(submission, result, self._setup(result))
 
         with ExitStack() as stack:

@@ -38,8 +38,8 @@ SETTLED_BY = {
         'as packages = ["NAME"] under [container]'
     ),
     Cause.OTHER_VERSION: (
-        f"{BY_A_MARKER}  # or install a version in which it works, as with "
-        "pip install pandas==2.2.3, and grade"
+        f"{BY_A_MARKER}  # or pip install LIBRARY==VERSION, with the notebook's version or else "
+        "Colab's, and grade. Marks that this settles stay when you change back"
     ),
     Cause.DENIED: (
         f"{BY_A_MARKER}  # or open its folder in course.toml, as "

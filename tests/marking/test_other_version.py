@@ -19,6 +19,12 @@ REMOVED = "p = pd.value_counts(labels) / len(labels); return 1 - (p**2).sum()"
 SHARES = "p = pd.Series(labels).value_counts(normalize=True); "
 POSITIONS = SHARES + "return 1 - sum(p[i] ** 2 for i in range(len(p)))"
 SILENT = SHARES + "return 1 - (p**2).sum() if pd.Series(['a']).dtype == object else 0"
+IN_PLACE = SHARES + "p = p.values; p **= 2; return 1 - p.sum()"
+CHAINED = SHARES + "d = p.to_frame('p'); d['p'][:] = p**2; return 1 - d['p'].sum()"
+GROUPED = (
+    "d = pd.DataFrame({'y': list(labels), 'x': 0}); "
+    "return 1 - d.groupby('y').apply(lambda g: (len(g['y']) / len(d)) ** 2).sum()"
+)
 LONG_ONES = SHARES + "return 1 - (p**2).sum() if len(labels) < 15 else p.nothing"
 
 
@@ -26,7 +32,8 @@ def with_gini(simulator, student, body, versions=None, passed=True):
     source = f"import pandas as pd\ndef gini(labels):\n    {body}"
     notebook = rewrite(simulator.notebook(student), "code-gini", source)
     if versions:
-        stamp = {"exercise": "code-gini", "libraries": versions, "passed": passed}
+        exercise = "code-entropy" if passed is None else "code-gini"
+        stamp = {"exercise": exercise, "libraries": versions, "passed": passed}
         output = {"output_type": "display_data", "metadata": {"text/markdown": {"dtcourse": stamp}}}
         cell_of(notebook, "code-gini-test")["outputs"] = [output]
     return notebook
@@ -40,6 +47,10 @@ def test_only_what_a_version_may_explain_is_held(course, dtcourse):
         "positions": (POSITIONS, COLAB, False),
         "positions-cleared": (POSITIONS,),
         "silent": (SILENT, COLAB),
+        "silent-unchecked": (SILENT, COLAB, None),
+        "in-place-cleared": (IN_PLACE,),
+        "chained-cleared": (CHAINED,),
+        "grouped-cleared": (GROUPED,),
         "newer": ("return pd.gini_of_tomorrow(labels)", HERE | {"pandas": "9.0.0"}),
     }
     final = {
@@ -47,6 +58,9 @@ def test_only_what_a_version_may_explain_is_held(course, dtcourse):
         "positions-there-too": (POSITIONS, HERE, False),
         "misspelt": ("return pd.valeu_counts(labels)", COLAB, False),
         "wrong": ("return 0.5", COLAB, False),
+        "wrong-cleared": ("return 0.5",),
+        "wrong-unchecked": ("return 0.5", HERE, None),
+        "chained-there-too": (CHAINED, HERE, None),
         "hidden-inputs": (LONG_ONES, COLAB),
         "odd-stamp": ("return 0.5", {"pandas": ["<b>"]}),
     }
@@ -90,6 +104,32 @@ def test_other_versions_mark_again_what_lost_marks_and_are_named(course, dtcours
         monkeypatch.setattr(module, "__version__", "99")
     edit(course.root / "solutions" / LEVEL / "exercises.py", "points=3", "points=4")
     assert "Key or limits changed, New dtcourse" in dtcourse(course, "grade", LEVEL).output
+
+
+def test_changing_back_takes_no_settled_mark_away(course, dtcourse, monkeypatch, tmp_path):
+    """A readable file stands in for the library, so that the code works only while it is there."""
+    (library := tmp_path / "library").mkdir()
+    (course.root / "course.toml").write_text(f"[limits]\nreadable = [{str(library)!r}]\n")
+    works = f"__import__('os').listdir({str(library)!r})"
+    body = f"{SHARES}return 1 - (p**2).sum() if {works} else 0"
+    simulator = Simulator(course, LEVEL)
+    work = {"held": with_gini(simulator, "held", body, COLAB)}
+    work["cleared"] = with_gini(simulator, "cleared", body)
+    for notebook in work.values():
+        rewrite(notebook, "number-gini", "")
+
+    def ginis():
+        marks = [r.marks["code-gini"] for r in results_of(course, dtcourse, LEVEL, {}).values()]
+        return [mark.cause or mark.score for mark in marks]
+
+    results_of(course, dtcourse, LEVEL, work)
+    assert ginis() == [0, "other-version"]
+    (library / "old").touch()
+    with monkeypatch.context() as patch:
+        patch.setattr(libraries, "installed", lambda: COLAB)
+        assert ginis() == [3, 3]
+    (library / "old").unlink()
+    assert ginis() == [3, 3]
 
 
 def test_a_container_has_the_versions_that_the_course_asks_for():

@@ -70,7 +70,7 @@ def test_a_dry_run_shows_new_and_withdrawn_work(course, dtcourse, shelf):
     shutil.rmtree(course.folder("submitted", "bo", LEVEL))
     said = " ".join(dtcourse(course, "grade", LEVEL, "--dry-run").output.split())
     assert "New submission: written-why 2 → pending" in said
-    assert "bo 2 none The work is now missing" in said
+    assert "bo pending none The work is now missing" in said
     assert course.folder("autograded", "bo", LEVEL).exists()
 
 
