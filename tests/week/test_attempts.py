@@ -224,7 +224,7 @@ def test_a_slip_in_the_command_is_named(dtcourse, course):
     for words, cause in [
         (["collect", "2"], "Name the DOWNLOAD"),
         (["collect", "2", "absent.zip"], "does not exist"),
-        (["collect", "2", "--undo", "--assign", "a=b"], "takes neither"),
+        (["collect", "2", "--undo", "--assign", "a=b"], "--undo takes no"),
         (["roster", "--drop-others"], "needs FILE"),
     ]:
         assert cause in dtcourse(course, *words, fails=True).output
