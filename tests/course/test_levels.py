@@ -36,12 +36,13 @@ def by_hand(course, level, kinds=("number", "choice", "tree")):
     return [(exercise, entries[exercise.id]) for exercise in exercises if exercise.kind in kinds]
 
 
-def test_for_fifty_ids_the_key_earns_all_and_the_untouched_notebook_nothing(
-    level, make_course, dtcourse, graded
+@pytest.mark.parametrize("ids", [10, pytest.param(50, marks=pytest.mark.slow)])
+def test_for_any_id_the_key_earns_all_and_the_untouched_notebook_nothing(
+    level, make_course, dtcourse, graded, ids
 ):
     course = make_course(level)
     simulator = Simulator(course, level)
-    for number in range(50):
+    for number in range(ids):
         path = course.folder("submitted", f"k{number}", level, f"{level}.ipynb")
         dtcourse(course, "key", level, "--student", f"k{number}", "--out", path)
         simulator.hand_in(
@@ -49,7 +50,7 @@ def test_for_fifty_ids_the_key_earns_all_and_the_untouched_notebook_nothing(
             simulator.notebook(f"b{number}", "blank") if number else simulator.released,
         )
     found = graded(course, level)
-    assert len(found) == 100
+    assert len(found) == 2 * ids
     for student, entry in found.items():
         for name, mark in entry["exercises"].items():
             if student[0] == "b":

@@ -20,14 +20,10 @@ from autograde.course import Course
 from autograde.simulation import Simulator, habit_of
 
 
-@pytest.mark.parametrize(
-    ("level", "places"),
-    [
-        (LEVEL, [1, 4, 5, 6]),
-        *(pytest.param(name, [0, 1, *range(3, 12)], marks=pytest.mark.slow) for name in LEVELS),
-    ],
-)
-def test_stock_autograde_gives_the_same_marks(make_course, graded, level, places):
+@pytest.mark.slow
+@pytest.mark.parametrize("level", LEVELS)
+def test_stock_autograde_gives_the_same_marks(make_course, graded, level):
+    places = [0, 1, *range(3, 12)]
     course = make_course(level, students=[f"s{place}" for place in range(12)])
     simulator = Simulator(course, level)
     for place in places:
@@ -42,6 +38,7 @@ def test_stock_autograde_gives_the_same_marks(make_course, graded, level, places
     assert automatic_scores(course, level) == ours
 
 
+@pytest.mark.slow
 def test_stock_generate_validate_and_feedback_work_on_a_level(course, graded):
     simulator = Simulator(course, LEVEL)
     released = course.folder("release", LEVEL, f"{LEVEL}.ipynb")
