@@ -4,7 +4,7 @@ import contextlib
 import re
 import traceback
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
@@ -28,7 +28,7 @@ class Level:
     lesson: str
     exercises: dict[str, Exercise]  # in the order of the lesson
     graded: dict[str, Exercise]
-    unplaced: list[str]  # declared, but not in the lesson
+    unplaced: dict[str, Exercise]  # declared, but not in the lesson
     package: str = ""  # the name under which `solutions` was imported
 
     @property
@@ -40,6 +40,10 @@ class Level:
     def title(self) -> str:
         heading = re.search(r"^# (.+)", self.lesson, re.MULTILINE)
         return heading[1].strip() if heading else self.name
+
+    def for_exams(self) -> "Level":
+        """An exam may also ask an exercise that the lesson leaves out."""
+        return replace(self, exercises=self.exercises | self.unplaced)
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ def load(course: Course, name: str, afresh: bool = False) -> Level:
     placed = {p.exercise: declared[p.exercise] for p in placements}
     graded_ids = [p.exercise for p in placements if p.is_graded]
     graded = {word: placed[word] for word in graded_ids if placed[word].points}
-    unplaced = [word for word in declared if word not in placed]
+    unplaced = {word: exercise for word, exercise in declared.items() if word not in placed}
     lesson = POINTS.sub(lambda field: _points(field[1] or "*", graded), lesson)
     return Level(name, folder, lesson, placed, graded, unplaced, package)
 

@@ -86,6 +86,7 @@ WANTED = {  # by setting, or by the table that it is in
     "container": 'the name of an image, such as "python:3.12-slim"',
     "container.packages": 'a list of packages, without spaces, such as ["seaborn", "nltk==3.9"]',
 }
+IF_A_LEVEL = " If it names a level or an exam, move the line under [weights] or [due]."
 OTHER_WORDS = {  # what people call a setting, where spelling does not lead to it
     "deadlines": "due",
     "due_dates": "due",
@@ -176,7 +177,10 @@ def _advice(key: Key, known: Collection[str]) -> str:
     meant = {word: word for word in known} | {w: s for w, s in OTHER_WORDS.items() if s in known}
     nearest = difflib.get_close_matches(name, meant, n=1)
     choices = ", ".join(known)
-    return f"Write {meant[nearest[0]]!r}." if nearest else f"Write one of: {choices}."
+    if nearest:
+        return f"Write {meant[nearest[0]]!r}."
+    is_in_a_fixed_table = len(key) > 1 and key[0] in ("late", "total", "limits", "container")
+    return f"Write one of: {choices}.{IF_A_LEVEL if is_in_a_fixed_table else ''}"
 
 
 def _dotted(key: Key) -> str:

@@ -36,7 +36,7 @@ def out_of_step(course: Course, level: str) -> str | None:
         return check(course, level)
     now = fingerprints(receipts.input_files(course, level, receipt.inputs), receipt.inputs)
     if edited := differing(receipt.inputs, now, exactly=is_level):
-        return f"{edited[0]} has changed"
+        return f"{edited[0]} {'is gone' if now.get(edited[0]) == ABSENT else 'has changed'}"
     if is_level and receipt.version != autograde.__version__:
         return f"The notebook was built by dtcourse {receipt.version}"
     if is_level and (changed := _changed_library(receipt)):

@@ -3,6 +3,7 @@
 import re
 import secrets
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
@@ -13,7 +14,7 @@ from autograde.model.errors import CourseError
 from autograde.model.settings import parse
 from autograde.publish.upgrade import base as bases
 from autograde.publish.upgrade.base import Base
-from autograde.records import bank, moves, settings_file, stored
+from autograde.records import bank, exams, moves, settings_file, stored
 from autograde.records.migrations import texts
 
 Contents = dict[str, bytes]  # by their paths from the course folder
@@ -47,7 +48,14 @@ def create_from(root: Path, old: Course, roster: Path | None = None) -> list[str
     base = Base(base.version, bases.digest_of(base.files), base.files)
     enrolled = _make(root, contents, base, roster, secret=None)
     kept = f"The edits and settings of {old.root} were kept. Set this term's dates in {SETTINGS}."
-    return [enrolled, kept, *bases.conflict_lines(Course(root))]
+    return [enrolled, kept, *_printing_again(old), *bases.conflict_lines(Course(root))]
+
+
+def _printing_again(old: Course) -> Iterator[str]:
+    for name in old.exams:
+        if (deal := exams.find_deal(old, name)) and exams.plan_path(old, name).exists():
+            papers = ["--personal"] if deal.is_personal else ["--versions", str(deal.printed)]
+            yield f"To print {name} as before, with new numbers: {command('exam', name, *papers)}"
 
 
 def _make(

@@ -24,7 +24,10 @@ def key_digest(course: Course, level: str) -> str:
 def key_under(course: Course, level: str, receipt: Receipt) -> str:
     """It covers the files as they were released and as they are, since `grade` uses both."""
     now = fingerprints(receipts.input_files(course, level, receipt.inputs), receipt.inputs)
-    files = [_deciding(level, receipt.inputs), _deciding(level, now)]
+    # An exam has no lesson, and is made from the exercises of other levels.
+    lessons = course.levels if course.has_exam(level) else [level]
+    wording = {name for lesson in lessons for name in receipts.wording(lesson)}
+    files = [_deciding(receipt.inputs, wording), _deciding(now, wording)]
     points = list(assignment.points(course, level).items())
     if not course.has_lesson(level):
         return digest([files, points, assignment.source_cells(course, level)])
@@ -33,6 +36,5 @@ def key_under(course: Course, level: str, receipt: Receipt) -> str:
     return digest([files, points, outline, receipt.numbers])
 
 
-def _deciding(level: str, inputs: Fingerprints) -> dict[str, str]:
-    reworded_freely = receipts.wording(level)
+def _deciding(inputs: Fingerprints, reworded_freely: set[str]) -> dict[str, str]:
     return {name: inputs[name].text for name in sorted(inputs) if name not in reworded_freely}

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from exam_papers import EXAM, edit, sheet_of, type_in
+from exam_papers import EXAM, edit, exported, sheet_of, type_in, written_on
 
 from autograde.records import bank, exams
 
@@ -34,7 +34,7 @@ def test_a_typed_paper_keeps_its_pdfs_and_the_exam_its_kind(dtcourse, course):
     type_in(sheet_of(course), {"001": {"version": "C!"}})
     for _ in ("while it is only in the sheet", "once it is saved"):
         said = dtcourse(course, "exam", EXAM, "--personal", fails=True).output
-        assert "keeps its versions A, B, C" in said
+        assert "keeps its lettered versions" in said
         dtcourse(course, "marks", EXAM)
     said = dtcourse(course, "exam", EXAM, "--versions", 1).output
     assert "Removed key-B.pdf, paper-B.pdf" in said
@@ -71,6 +71,7 @@ def test_a_fault_in_the_exams_file_is_put_plainly(dtcourse, course, old, new, ad
     [
         ("[total]\n", f"[weights]\n{EXAM} = 20\n[total]\n", "is a second [weights]. Move"),
         ("[due]\n", f'timezone = "UTC"\n[due]\n{EXAM} = 2027-03-04\n', "never late"),
+        ("[container]\n", f"[container]\n{EXAM} = 20\n", "move the line under [weights]"),
     ],
 )
 def test_an_exam_in_the_wrong_place_of_the_settings_is_explained(
@@ -91,3 +92,40 @@ def test_a_level_alone_lists_its_exercises(dtcourse, with_exam):
     assert re.search(r"2/number-entropy +The entropy of a node +number +3", said)
     assert re.search(r"6/number-depth .* needs a computer", said)
     assert with_exam.exams == [EXAM]
+
+
+def test_a_marked_exam_outlives_edits_to_the_lessons(dtcourse, course):
+    type_in(sheet_of(course), {"001": {"version": "A", **written_on(course, "A")}})
+    dtcourse(course, "marks", EXAM)
+    lesson = course.root / "solutions" / "2-application" / "lesson.md"
+    edit(lesson, "# Level", "# Week")
+    assert exported(dtcourse, course)["001"]["score"] == 9
+    lesson.write_text(re.sub(r"\{\{ number-entropy.*", "", lesson.read_text("utf-8")), "utf-8")
+    dtcourse(course, "grade", EXAM)
+    assert exported(dtcourse, course)["001"]["score"] == 9
+
+
+def test_an_exam_asks_what_no_notebook_has(dtcourse, course):
+    exercises = course.root / "solutions" / "2-application" / "exercises.py"
+    before = exercises.read_text("utf-8")
+    unseen = 'Written("written-why", points=2, prompt="Why?", rubric=[(1, "Says.")], model="So.")'
+    exercises.write_text(
+        f"{before}\nfrom autograde.exercises import Written\nw = {unseen}", "utf-8"
+    )
+    assert "as in the notebook" not in dtcourse(course, "exam", "final", "2/written-why").output
+    assert list(bank.entries(course, "final")) == ["written-why"]
+    exercises.write_text(before, "utf-8")
+    assert "put it back into solutions/" in dtcourse(course, "exam", "final", fails=True).output
+
+
+def test_the_papers_in_a_renamed_folder_are_not_printed_over(dtcourse, course):
+    folder = exams.plan_path(course, EXAM).parent.rename(course.root / "exams" / "old")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert "its old name again" in dtcourse(course, "exam", "old", fails=True).output
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert "exam.toml is gone" in " ".join(dtcourse(course, "status").output.split())
+
+
+def test_next_year_is_told_how_the_exam_was_printed(dtcourse, course, tmp_path):
+    said = dtcourse(course, "init", tmp_path / "next", "--from", course.root).output
+    assert f"dtcourse exam {EXAM} --versions 3" in said

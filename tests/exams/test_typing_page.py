@@ -1,7 +1,7 @@
 """Simulated typists on the page of `dtcourse review EXAM`, in a real browser."""
 
 import pytest
-from exam_papers import EXAM, edit, exported, written_on
+from exam_papers import EXAM, edit, exported, sheet_of, type_in, written_on
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
@@ -155,3 +155,32 @@ def test_the_page_guesses_no_student_and_asks_no_mark_for_a_typed_tree(dtcourse,
     page.keyboard.press("Escape")
     enter(page, "002", "A", "Cap(Flat: Yes, Domed: No)")
     expect(page.locator("[data-kind=number]")).to_be_focused()
+
+
+def test_a_whole_name_opens_its_paper_and_answers_typed_blind_open_none(dtcourse, course, page):
+    names = {"jl": "Jon Lund", "jlg": "Jon Lundgren", "00123": "Wei Li"}
+    roster.save(course, [roster.Student(*pair) for pair in names.items()])
+    dtcourse(course, "review", EXAM)
+    page.goto((course.root / "marking" / EXAM / "marker-1.html").as_uri())
+    enter(page, "Jon", "A", "0.747", "0", "1")
+    expect(page.locator("#paper")).to_be_hidden()
+    expect(page.locator("#notice")).to_contain_text("No paper is open")
+    enter(page, "Lund, Jon")
+    expect(page.locator("#whose")).to_have_text("Jon Lund (jl)")
+    page.keyboard.press("Escape")
+    enter(page, "wei")
+    expect(page.locator("#whose")).to_contain_text("Wei Li")
+
+
+def test_clearing_ones_own_slip_leaves_another_typists_paper(dtcourse, course, page):
+    folder = course.root / "marking" / EXAM
+    dtcourse(course, "review", EXAM)
+    page.goto((folder / "marker-1.html").as_uri())
+    type_in(sheet_of(course), {"001": {"version": "A", **written_on(course, "A")}})
+    enter(page, "001", "B", "0.5")
+    for name in ("read-with-the-sheet.csv", "read-after-it.csv"):
+        page.keyboard.press("Escape")
+        enter(page, "001", "clear")
+        save(page, folder / name)
+        dtcourse(course, "marks", EXAM)
+        assert exported(dtcourse, course)["001"]["score"] == 9

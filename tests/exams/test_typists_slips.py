@@ -171,3 +171,48 @@ def test_a_doubted_paper_names_its_unreadable_boxes_and_no_mistake(dtcourse, cou
     [mistake] = marks_of(course, "001")["choice-range"].mistakes
     dtcourse(course, "report", EXAM)
     assert mistake not in (course.root / "reports" / f"{EXAM}.html").read_text("utf-8")
+
+
+def test_absent_never_turns_work_into_a_zero(dtcourse, course):
+    blank = {"version": "absent", ENTROPY: "-", WRITTEN: "0"}
+    typed(dtcourse, course, {"001": paper(course), "002": blank})
+    slips = {
+        "001": {"version": "absent"},
+        "002": {WRITTEN: "1"},
+        "003": paper(course) | {"version": "absent"},
+    }
+    said = typed(dtcourse, course, slips, fails=True)
+    assert all(f"{one} is noted as absent, but has work typed in" in said for one in slips)
+    assert "typed in: mark for question 4." in said
+    assert exported(dtcourse, course, EXAM, "--missing-as-zero")["001"]["score"] == 11
+
+    mended = {"001": {"version": "clear"}, "002": blank, "003": {"version": "A"}}
+    typed(dtcourse, course, mended)
+    dtcourse(course, "sheets", EXAM)
+    typed(dtcourse, course, {"001": {"version": "absent"}})
+    grades = exported(dtcourse, course, EXAM, "--missing-as-zero")
+    assert [grades[one]["score"] for one in slips] == [0, 0, 11]
+
+
+def test_a_conflict_is_told_in_points_and_offers_only_what_would_help(dtcourse, course):
+    other = sheet_of(course).with_name("other.xlsx")
+    type_in(sheet_of(course), {"001": {WRITTEN: "1.5"}}, other)
+    said = typed(dtcourse, course, {"001": {WRITTEN: "2"}}, fails=True)
+    assert "has '1.5'" in said
+    assert "--keep-saved" not in said
+    dtcourse(course, "marks", EXAM, other)
+    assert "--keep-saved" in dtcourse(course, "marks", EXAM, fails=True).output
+    dtcourse(course, "marks", EXAM, "--keep-saved")
+    assert marks_of(course, "001")["written-weights"].score == 1.5
+
+
+def test_a_student_is_not_blamed_for_a_mistyped_tree(dtcourse, course):
+    dtcourse(course, "exam", EXAM, "6/tree-cart", "--replace")
+    dtcourse(course, "sheets", EXAM)
+    cells = {"version": "A", "tree-cart.tree": "Depth(<= 25: No, > 25: Yes"}
+    assert "Check its brackets" in typed(dtcourse, course, {"001": cells})
+    typed(dtcourse, course, {"001": {"tree-cart mark of 2": "1"}})
+    dtcourse(course, "feedback", EXAM)
+    page = course.folder("feedback", "001", EXAM, f"{EXAM}.html").read_text("utf-8")
+    assert "Marked by hand" in page
+    assert "brackets" not in page

@@ -120,9 +120,10 @@ def in_a_new_terminal(commands, clone, cwd, **variables):
     return run("bash", "--login", "-c", script, cwd=cwd, env=variables)
 
 
-def publish(clone, version):
+def publish(clone, version, more=""):
     path = clone / "autograde/__init__.py"
-    path.write_text(re.sub(r"__version__ = .*", f"__version__ = {version!r}", path.read_text()))
+    line = f"__version__ = {version!r}{more}"
+    path.write_text(re.sub(r"__version__ = .*", line, path.read_text()))
     author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
     run("git", *author, "commit", "--all", "--message", version, cwd=clone)
 
@@ -130,6 +131,8 @@ def publish(clone, version):
 def check_newer_versions(terminal, clone, home, from_git, from_a_copy):
     publish(clone, "98.0")
     assert "version 98.0" in terminal([*from_git, "dtcourse --version"], home)
+    publish(clone, "98.0", "; print('a later commit')")
+    assert "a later commit" in terminal([*from_git, "dtcourse --help"], home).splitlines()
     publish(clone, "99.0")
     assert "version 99.0" in terminal([*from_a_copy, "dtcourse --version"], clone)
 

@@ -91,6 +91,8 @@ def test_the_table_of_logarithms_is_printed_where_it_is_needed(ask):
     assert "Entropy:" in text and "Gini" not in text
     gini = text_of(printed(ask("number-gini")).pdf)
     assert "Logarithms" not in gini and "Gini impurity:" in gini
+    function = text_of(printed(ask("code-entropy")).pdf)
+    assert "Entropy:" in function and "Logarithms" not in function
     bare = text_of(printed(ask("number-entropy"), formulas=False, logarithms=False).pdf)
     assert "Logarithms" not in bare and "Formulas" not in bare
 

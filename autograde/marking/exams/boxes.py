@@ -69,6 +69,16 @@ def names_of(entries: dict[str, Entry]) -> dict[str, str]:
     return names
 
 
+def in_words(entries: dict[str, Entry], key: str, text: str) -> str:
+    """A cell as its typist would say it. A mark is kept as a share, and ticks by their lines."""
+    question = key.split()[0]
+    if is_ticks(key):
+        return " ".join(tick.partition("=")[2] for tick in text.split())
+    if key == mark_key(question) and text.endswith("%"):
+        return f"{round(float(text[:-1]) * entries[question]['points'] / 100, 2):g}"
+    return text
+
+
 def answers_in(cells: Cells, question: str, entry: Entry) -> list[str | None]:
     """For each box: "" if the student left it blank, and None if nobody has typed it yet."""
     answers: list[str | None] = []

@@ -72,7 +72,7 @@ class PaperMarker:
     def _exercises(self) -> dict[str, Exercise]:
         """Each with the points that it has in the exam."""
         sources = {name: self.deal.sources[name].split("/") for name in self.entries}
-        levels = {level: load(self.course, level) for level, _ in sources.values()}
+        levels = {level: load(self.course, level).for_exams() for level, _ in sources.values()}
         return {
             name: replace(levels[level].exercises[exercise], points=self.entries[name]["points"])
             for name, (level, exercise) in sources.items()
@@ -98,6 +98,7 @@ class PaperMarker:
         if unread:
             waiting = [_untyped(typed, self.tags[name])] if None in typed else []
             mark = mark.held(Cause.TYPED_UNREAD, " ".join([*unread, *waiting]))
+            mark = replace(mark, message="")  # it was for the typist, not for the student
         pairs = zip(boxes_of(name, entry), texts, strict=True)
         as_typed = "\n".join(f"{box.label}: {text}" for box, text in pairs if text)
         return replace(mark, variant=place, answer=as_typed if len(texts) > 1 else texts[0])

@@ -8,6 +8,8 @@ from autograde.course import Course
 from autograde.marking import whole_class
 from autograde.marking.by_hand.typed import TAKE_BACK, score_in
 from autograde.marking.exams.boxes import (
+    LEFT_BLANK,
+    REST_BLANK,
     VERSION,
     Cells,
     answers_in,
@@ -23,11 +25,16 @@ from autograde.marking.typing_in.typings import Merged, Typing, merge, refusal
 from autograde.model.rubric import Opinion, Rubric, is_same_score
 from autograde.records import bank, exams, gradebook, stored
 from autograde.records.entry import Given, Ledger, Opinions
-from autograde.records.exams import TypedPaper
+from autograde.records.exams import ABSENT, TypedPaper
 from dtlesson.variants import Entry
 
 MET = "yes"  # of a rubric's line, among the ticks
 TREE_OR_MARK = "Empty one of them. To overrule what a typed tree earns, give the mark afterwards."
+ABSENT_OR_WORK = (
+    "If they sat the exam, type their paper's version. If the work is another student's, empty "
+    "those cells; if it is saved already, type clear as the version and run `marks` first."
+)
+NO_WORK = (*LEFT_BLANK, REST_BLANK, TAKE_BACK, as_per_cent(0, 1))
 
 
 def mark_all(course: Course, exam: str) -> None:
@@ -62,9 +69,11 @@ def save(
     """All of it, or on a conflict none. `rows_read` is as for `Ledger.give`."""
     saved = saved_cells(course, exam)
     entries = bank.entries(course, exam)
-    merged = merge(typings, saved, names_of(entries), keep_saved)
+    merged = merge(typings, saved, entries, keep_saved)
     if both := list(_trees_with_marks(merged, entries)):
         raise refusal(both, TREE_OR_MARK)
+    if both := list(_absent_with_work(merged, saved, names_of(entries))):
+        raise refusal(both, ABSENT_OR_WORK)
     cleared = [_clear(course, exam, student) for student in dict.fromkeys(merged.cleared)]
     saved |= {student: {} for student in merged.cleared}
     deal = exams.load_deal(course, exam)
@@ -97,6 +106,18 @@ def _trees_with_marks(merged: Merged, entries: dict[str, Entry]) -> Iterator[str
             is_marked = new.get(mark_key(name), TAKE_BACK) != TAKE_BACK
             if is_marked and any(answers_in(new, name, entry)):
                 yield f"{student} has both a tree and a mark for question {number}."
+
+
+def _absent_with_work(
+    merged: Merged, saved: dict[str, Cells], names: dict[str, str]
+) -> Iterator[str]:
+    """One of the two is in the wrong row, and `absent` would turn the work into a 0."""
+    for student, new in merged.new.items():
+        cells = new if student in merged.cleared else saved.get(student, {}) | new
+        answering = (key for key in names if is_box(key) or key == mark_key(key.split()[0]))
+        work = [names[key] for key in answering if cells.get(key, TAKE_BACK) not in NO_WORK]
+        if work and cells.get(VERSION) == ABSENT:
+            yield f"{student} is noted as {ABSENT}, but has work typed in: {', '.join(work)}."
 
 
 def _clear(course: Course, exam: str, student: str) -> str:

@@ -3,18 +3,18 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
-from autograde.marking.exams.boxes import CLEAR, VERSION, Cells, is_ticks
+from autograde.marking.exams.boxes import CLEAR, VERSION, Cells, in_words, is_ticks, names_of
 from autograde.model.errors import CourseError
 from dtlesson.reading import read_number
+from dtlesson.variants import Entry
 from dtlesson.words import Unreadable
 
 MOST_FAULTS = 10  # that an error lists
-AFTER_A_CONFLICT = (
-    "Look at the paper, and mend or empty the cell that is wrong. Or add --keep-saved, and "
-    "afterwards correct any saved one on a new sheet or page."
-)
+AFTER_A_CONFLICT = "Look at the paper, and mend or empty the cell that is wrong."
+OR_KEEP_SAVED = "Or add --keep-saved, and afterwards correct any saved one on a new sheet or page."
 
 
 @dataclass(frozen=True)
@@ -70,40 +70,59 @@ def stamps(cells: Cells) -> frozenset[str]:
 
 
 def merge(
-    typings: list[Typing], saved: dict[str, Cells], names: dict[str, str], keep_saved: bool
+    typings: list[Typing], saved: dict[str, Cells], entries: dict[str, Entry], keep_saved: bool
 ) -> Merged:
-    """A typist may replace only what they saw. `saved` is by student, and `names` by key."""
+    """A typist may replace only what they saw. `saved` is by student."""
+    names = names_of(entries)
+    typings = list(_without_idle_clearing(typings, saved))
     merged = Merged()
     origins: dict[tuple[str, str], str] = {}
-    conflicts = list(_typed_into_cleared(typings, names))
+    between_files = list(_typed_into_cleared(typings, names))
+    with_saved = []
     for typing in (t for t in typings if t.is_afresh or (t.clears and VERSION in t.changed)):
-        if not (unseen := _unseen(typing, saved.get(typing.student, {}), names)):
-            merged.cleared.append(typing.student)
-        elif not keep_saved:
+        if unseen := _unseen(typing, saved.get(typing.student, {}), names):
             said = f"{typing.place} clears {typing.student}'s paper, but"
-            conflicts.append(f"{said} more was saved meanwhile: {', '.join(unseen)}.")
+            with_saved.append(f"{said} more was saved meanwhile: {', '.join(unseen)}.")
+        else:
+            merged.cleared.append(typing.student)
     for typing in (one for one in typings if not one.clears):
         who = typing.student
         for key, text in typing.changed.items():
             old = None if who in merged.cleared else saved.get(who, {}).get(key)
             rival = merged.new.get(who, {}).get(key)
-            said = f"{typing.place} has {text!r} for {who}'s {names[key]}, but"
+            shown = partial(in_words, entries, key)
+            said = f"{typing.place} has {shown(text)!r} for {who}'s {names[key]}, but"
             if old and stamp(key, old) == stamp(key, text):
                 continue
             if rival and stamp(key, rival) != stamp(key, text):
-                conflicts.append(f"{said} {origins[who, key]} has {rival!r}.")
+                between_files.append(f"{said} {origins[who, key]} has {shown(rival)!r}.")
             elif old and stamp(key, old) not in typing.seen:
-                if not keep_saved:
-                    conflicts.append(f"{said} {old!r} was saved meanwhile.")
+                with_saved.append(f"{said} {shown(old)!r} was saved meanwhile.")
             elif not rival:
                 merged.new.setdefault(who, {})[key] = text
                 origins[who, key] = typing.place
                 merged.markers[who, key] = typing.marker
                 if old and not is_ticks(key):
-                    merged.corrections.append(f"{who}, {names[key]}: {old} is now {text}.")
-    if conflicts:
-        raise refusal(conflicts, AFTER_A_CONFLICT)
+                    change = f"{shown(old)} is now {shown(text)}"
+                    merged.corrections.append(f"{who}, {names[key]}: {change}.")
+    _refuse_conflicts(between_files, [] if keep_saved else with_saved)
     return merged
+
+
+def _refuse_conflicts(between_files: list[str], with_saved: list[str]) -> None:
+    if between_files:
+        raise refusal(between_files + with_saved, AFTER_A_CONFLICT)
+    if with_saved:
+        raise refusal(with_saved, f"{AFTER_A_CONFLICT} {OR_KEEP_SAVED}")
+
+
+def _without_idle_clearing(typings: list[Typing], saved: dict[str, Cells]) -> Iterator[Typing]:
+    """A page's row that is cleared before any of it was saved takes back only its own typing."""
+    for typing in typings:
+        if not typing.is_afresh or typing.seen & stamps(saved.get(typing.student, {})):
+            yield typing
+        elif not typing.clears:
+            yield replace(typing, is_afresh=False, seen=frozenset())
 
 
 def _typed_into_cleared(typings: list[Typing], names: dict[str, str]) -> Iterator[str]:

@@ -39,6 +39,7 @@ def make(
     if printed == 0 and all(student.dropped for student in roster.everyone(course).values()):
         raise CourseError("Personal papers need a class list. Run `dtcourse roster FILE` first.")
     _require_same_kind(course, name, printed)
+    _refuse_another_exams_pdfs(course, name)
     choice = choose(course, name, sources, naming) if sources else None
     if choice and choice.changes and _is_sat(course, name):
         raise CourseError(
@@ -117,17 +118,31 @@ def _require_same_kind(course: Course, name: str, printed: int | None) -> None:
         and deal.is_personal != (printed == 0)
         and _is_sat(course, name)
     ):
-        kind = "personal papers" if deal.is_personal else f"versions {', '.join(deal.letters)}"
+        kind = "personal papers" if deal.is_personal else "lettered versions"
         raise CourseError(
             f"Papers of {name} have been typed in, so it keeps its {kind}. For another sitting, "
             "make an exam with another name."
         )
 
 
+def _refuse_another_exams_pdfs(course: Course, name: str) -> None:
+    """Numbers go with an exam's name, so those of a renamed folder would be printed over."""
+    is_new = not (exams.find_deal(course, name) or bank.path_of(course, name).exists())
+    if is_new and (found := pdfs.printed_before(course, name)):
+        raise CourseError(
+            f"{found[0].parent} has PDFs, but {name} was never printed, and would get other "
+            "numbers. If you renamed that folder, give it its old name again. If it is a copy for "
+            "a new exam, take the PDFs out of it."
+        )
+
+
 def _caveats(course: Course, exam: Exam) -> Iterator[str]:
     if kept := pdfs.letters_still_needed(course, exam):
         yield f"Note: papers of version {', '.join(kept)} are typed in, so those PDFs stay."
-    fixed = [name for name, fresh in exam.questions.items() if not fresh.has_own_numbers]
+    placed = {
+        n: one for n, one in exam.questions.items() if one.exercise.id not in one.level.unplaced
+    }
+    fixed = [name for name, fresh in placed.items() if not fresh.has_own_numbers]
     choices = [name for name in fixed if exam.questions[name].entry["kind"] == Kind.CHOICE]
     if choices:
         yield (

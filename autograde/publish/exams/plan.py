@@ -31,8 +31,8 @@ WANTED = {
     "questions": f"[questions], and under it lines such as {A_LINE}",
 }
 INSTRUCTIONS = """\
-Write each answer in its box, and show your working above it. Within a question, a slip costs marks
-only once. You may use a basic calculator.
+Write each answer in its box, and show your working above it. Within a question, a slip usually
+costs marks only once. You may use a basic calculator.
 """
 TEXT = """\
 # Edit this file, then run `dtcourse exam {name}`. The numbers stay the same.
@@ -150,7 +150,8 @@ def check_new_name(course: Course, name: str) -> None:
                     f"{name!r} already stands for {other}. Did you mean "
                     f"`{command('exam', other)}`? If not, give the exam another name."
                 )
-            raise CourseError(f"{name!r} already stands for {other}. Give the exam another name.")
+            meaning = "the course's total" if other == TOTAL else f"the level {other}"
+            raise CourseError(f"{name!r} already stands for {meaning}. Give the exam another name.")
 
 
 def _quoted(text: str) -> str:

@@ -55,7 +55,7 @@ class Finder:
             raise CourseError(f"{name} is no lesson, so it has no exercises with numbers to draw.")
         if name not in self.levels:
             with noting_reads(self.course.root) as read:
-                self.levels[name] = load(self.course, name, afresh=True)
+                self.levels[name] = load(self.course, name, afresh=True).for_exams()
             self.read += [*read, *self.levels[name].modules]
         return self.levels[name]
 
@@ -65,7 +65,9 @@ class Finder:
         if wanted not in level.exercises:
             choices = ", ".join(level.exercises)
             raise CourseError(
-                f"There is no exercise {source!r}. After {name}/ write one of: {choices}."
+                f"There is no exercise {source!r}. After {name}/ write one of: {choices}.\n"
+                f"If an exam has it already, put it back into solutions/{name}/exercises.py. "
+                "It needs no line in lesson.md."
             )
         return level, level.exercises[wanted]
 

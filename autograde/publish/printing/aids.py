@@ -86,13 +86,19 @@ def _calculations(paper: Paper) -> list[str]:
 
 
 def _needed(paper: Paper) -> list[Formula]:
-    named = [each for prompt in _calculations(paper) for each in _named(prompt)]
+    functions = [q.model["prompt"] for q in paper.questions if q.entry["kind"] == Kind.CODE]
+    return _needed_by([*_calculations(paper), *functions])
+
+
+def _needed_by(prompts: list[str]) -> list[Formula]:
+    named = [each for prompt in prompts for each in _named(prompt)]
     names = {name for each in named for name in (each.name, *each.built_on)}
     return [each for each in FORMULAS if each.name in names]
 
 
 def _needs_logarithms(paper: Paper) -> bool:
-    texts = [*_calculations(paper), *(each.latex for each in _needed(paper))]
+    prompts = _calculations(paper)
+    texts = [*prompts, *(each.latex for each in _needed_by(prompts))]
     return any(map(WITH_LOGARITHMS.search, texts))
 
 

@@ -27,8 +27,9 @@
 })
 
 #let how-to-mark = block(text(size: 9.5pt)[
-  *Calculations.* A box earns its points if it is within the margin, or follows from the student’s
-  own earlier boxes. Within a question, a mistake costs only the first box that shows it. A near
+  *Calculations.* A box earns its points if it is within the margin. It also does if it follows from
+  the student’s own earlier boxes, and one of those that it uses earns points or has a wrong value
+  that is listed here. Within a question, a mistake costs only the first box that shows it. A near
   miss in two decimals, within three margins, earns three quarters. Any other value earns nothing.
 ])
 

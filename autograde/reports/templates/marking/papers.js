@@ -37,14 +37,21 @@ function followPoints() {
 }
 
 const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
-const hasId = (paper, text) => paper.ids.map(plain).includes(plain(text));
+const wordsOf = (text) => plain(text).split(/[\s,]+/);
+const inAnyOrder = (text) => wordsOf(text).sort().join(" ");
 
-// A whole ID comes first, since it may also be the start of a longer one.
+// Those whose whole ID it is, or else whose whole name.
+function papersNamed(text) {
+  const byId = data.papers.filter((paper) => paper.ids.map(plain).includes(plain(text)));
+  const hasName = (paper) => paper.name && inAnyOrder(paper.name) === inAnyOrder(text);
+  return byId.length ? byId : data.papers.filter(hasName);
+}
+
+// A whole ID or name comes first, since it may also be the start of a longer one.
 function papersFitting(text) {
-  const words = plain(text).split(/[\s,]+/);
+  const words = wordsOf(text);
   const code = (paper) => (paper.cells.version.length > 2 ? paper.cells.version : "");
   const known = (paper) => plain(`${paper.name} ${paper.ids.join(" ")} ${code(paper)}`);
   const fits = (paper) => words.every((word) => known(paper).includes(word));
-  const exact = data.papers.filter((paper) => hasId(paper, text));
-  return [...new Set([...exact, ...data.papers.filter(fits)])];
+  return [...new Set([...papersNamed(text), ...data.papers.filter(fits)])];
 }

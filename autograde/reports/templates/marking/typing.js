@@ -8,6 +8,7 @@ const PAUSE = 300; // milliseconds without a key, after which a long list is dra
 let listing = 0;
 let open = null; // the paper in the form
 let chosen = -1; // the place in the list that Enter opens, or -1 for none
+let hasMissed = false; // whether Enter has opened no paper, so that its answers may land in the search
 
 const fieldOf = (question, kind) => question.querySelector(`[data-kind=${kind}]`);
 const linesOf = (question) => [...question.querySelectorAll("[type=checkbox]")];
@@ -84,6 +85,7 @@ function goTo(field) {
 function openPaper(paper) {
   document.activeElement.blur(); // while the form still has the last student's paper
   open = paper;
+  hasMissed = false;
   byId("find").value = "";
   showPaper();
   goTo(stops()[0]); // the version, even if it is known, so that the same keys always do the same
@@ -123,8 +125,7 @@ function blankTheRest(field) {
 // Of several students who fit, none is chosen until an arrow key says which.
 function chooseIfSure() {
   const text = byId("find").value;
-  const papers = papersFitting(text);
-  const isSure = papers.length === 1 || papers.filter((paper) => hasId(paper, text)).length === 1;
+  const isSure = papersNamed(text).length === 1 || (papersFitting(text).length === 1 && !hasMissed);
   chosen = text.trim() && isSure ? 0 : -1;
   showList();
 }
@@ -139,7 +140,10 @@ function choose(by) {
 function openChosen() {
   const papers = papersFitting(byId("find").value);
   if (papers[chosen]) return openPaper(papers[chosen]);
-  if (papers.length > 1 && byId("find").value.trim()) shell.tell("Several students fit. Choose one with ↓, or type the ID.");
+  if (!byId("find").value.trim()) return;
+  hasMissed = true;
+  const why = papers.length > 1 ? "Several students fit." : "No paper is open.";
+  shell.tell(`${why} Choose one with ↓, or type the whole name or ID.`);
   byId("find").select();
 }
 
