@@ -6,7 +6,7 @@ import click
 
 from autograde.cli import exams
 from autograde.cli.display import say
-from autograde.cli.group import FILE, level_argument, main, refresh
+from autograde.cli.group import level_argument, main, refresh
 from autograde.course import Course
 from autograde.model.advice import command
 
@@ -29,14 +29,14 @@ def sheets(course: Course, level: str) -> None:
 
 @main.command()
 @level_argument
-@click.argument("files", type=FILE, nargs=-1)
+@click.argument("files", type=click.Path(exists=True, path_type=Path), nargs=-1)
 @click.option("--keep-saved", is_flag=True, help="In a conflict, keep the mark that is saved.")
 @click.option("--reworded", is_flag=True, help="Keep the ticks of rubric lines that you reworded.")
 @click.pass_obj
 def marks(course: Course, level: str, files: tuple[Path], keep_saved: bool, reworded: bool) -> None:
     """Read what markers saved, from pages or sheets.
 
-    It reads FILES, or all in marking/LEVEL/.
+    It reads FILES, which may be folders, or else all in marking/LEVEL/.
     """
     from autograde.marking.by_hand.reading import read_sheets
 

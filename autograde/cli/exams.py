@@ -98,7 +98,8 @@ def write_pages(course: Course, exam: str, markers: str, section: str) -> None:
         refresh(course, exam)
         handout = piles.load(course, exam)
         before = [pile for pile in handout.piles if pile.section == section]
-        team = [piles.Pile(name, section, []) for name in team_of(markers or "1", section)]
+        names = team_of(markers or "1", section, handout)
+        team = [piles.Pile(name, section, []) for name in names]
         team = team if markers or not before else before
         values = content(course, exam, section)
         say(*(str(write_page(course, exam, pile, values)) for pile in team))

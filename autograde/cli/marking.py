@@ -75,7 +75,8 @@ def _show_run(course: Course, level: str, run: "Run", before: list["Result"]) ->
     if before and run.causes:
         after = gradebook.results(course, level)
         show_table("Scores that moved", changes.COLUMNS, changes.rows(before, after, run.causes))
-        for line in remedying.after_moves(course, level, after):
+        remarks = remedying.after_moves(course, level, after)
+        for line in [*changes.new_maximum(before, after), *remarks]:
             say(line)
 
 

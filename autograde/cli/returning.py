@@ -37,12 +37,12 @@ def feedback(course: Course, level: str, solutions: bool) -> None:
         say(f"Drafts, not zipped until you set [drafts] in course.toml: {', '.join(drafts)}.")
     if made.removed:
         say(f"Pages removed, of dropped students or withdrawn work: {', '.join(made.removed)}.")
-    if made.pack:
+    if made.pack and made.pack.path:
         say(f"Upload to the LMS: {made.pack.path}")
-    if made.pack and made.pack.lms == Lms.MOODLE:
-        say(GRADES_FIRST)
+        if made.pack.lms == Lms.MOODLE:
+            say(GRADES_FIRST)
     if made.unreached:
-        say(f"No upload to reply to, so send them their page: {', '.join(made.unreached)}.")
+        say(f"The LMS cannot deliver it, so send them their page: {', '.join(made.unreached)}.")
 
 
 @main.command()

@@ -59,10 +59,11 @@ def _groups(subject: Subject, levels: dict, path: PurePosixPath) -> dict:
     def renamed(listing: dict) -> dict:
         return {subject.renamed(student): group for student, group in listing.items()}
 
-    return {
-        level: decided | {"listings": list(map(renamed, decided.get("listings", [])))}
-        for level, decided in levels.items()
-    }
+    def listings(decided: dict) -> dict:
+        kinds = decided.keys() & {"listings", "undone"}
+        return {kind: list(map(renamed, decided[kind])) for kind in kinds}
+
+    return {level: decided | listings(decided) for level, decided in levels.items()}
 
 
 def _member_marks(subject: Subject, levels: dict, path: PurePosixPath) -> dict:

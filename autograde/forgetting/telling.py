@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from autograde.course import Course
 from autograde.forgetting.erasing import Plan
 from autograde.forgetting.files import owner_of
-from autograde.records import downloads, unplaced
+from autograde.records import downloads, piles, unplaced
 
 AFTER = [
     "Erased. Run `report`, `review` or `exam` to write a deleted page or paper again.",
@@ -30,6 +30,11 @@ def before(plan: Plan) -> Iterator[str]:
         claims = unplaced.claims(level, downloads.load(course, level), [subject.student])
         if subject.id in claims:
             yield f"An unplaced file may be theirs. If so, first run: {claims[subject.id]}"
+    if with_pages := [level for level in course.levels if piles.load(course, level).piles]:
+        yield (
+            f"If markers of {', '.join(with_pages)} have work that you have not read in, run "
+            "`marks` on it first. A comment that arrives later may name this student again."
+        )
     yield from _listed("It cannot search these, so look at them yourself:", _unsearched(plan))
 
 

@@ -1,7 +1,8 @@
 """The instructor's decisions about groups: who is in them, and which hand-in counts."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from autograde.model.names import Cause, Status
 from autograde.model.wording import counted, some
 from autograde.records import (
     assignment,
+    deadlines,
     downloads,
     forgotten,
     gradebook,
@@ -31,7 +33,8 @@ def give(course: Course, level: str, path: Path) -> list[str]:
     listing = _with_stand_ins(course, level, group_lists.read(course, path))
     decided = groups.decided(course, level)
     earlier = decided.listings[:-1] if listing == decided.listing else decided.listings
-    return _regroup(course, level, replace(decided, listings=[*earlier, listing]))
+    back = f"To take this back: {command('groups', level, '--undo')}"
+    return _regroup(course, level, replace(decided, listings=[*earlier, listing]), back)
 
 
 def _with_stand_ins(course: Course, level: str, listing: groups.Listing) -> groups.Listing:
@@ -39,13 +42,22 @@ def _with_stand_ins(course: Course, level: str, listing: groups.Listing) -> grou
     erased = forgotten.load(course).keys() - listing.keys()
     listed = {group.members: group.name for group in groups.gathered(listing)}
     kept = dict(listing)
-    for group in groups.gathered(groups.decided(course, level).listing):
+    for group in _last_groups_of(erased, groups.decided(course, level)):
         others = tuple(member for member in group.members if member not in erased)
         if others in listed:
             kept |= dict.fromkeys(group.members, listed[others])
         elif len(others) == 1 < len(group.members) and not listing.get(others[0]):
-            kept |= dict.fromkeys(group.members, f"{group.name} ({others[0]})")
+            tag = f" ({min(erased.intersection(group.members))})"  # the file may reuse the name
+            kept |= dict.fromkeys(group.members, group.name.removesuffix(tag) + tag)
     return kept
+
+
+def _last_groups_of(students: Set[str], decided: groups.Decided) -> list[Group]:
+    """The group in which each of them last had a partner."""
+    listings = [*decided.undone, *decided.listings]
+    shared = [g for listing in listings for g in groups.gathered(listing) if len(g.members) > 1]
+    last = {member: group for group in shared for member in group.members if member in students}
+    return list(dict.fromkeys(last.values()))
 
 
 def undo(course: Course, level: str) -> list[str]:
@@ -55,10 +67,12 @@ def undo(course: Course, level: str) -> list[str]:
             f"No file of groups was given for {level}. To change groups that came with Moodle's "
             f"worksheet, give one: `{command('groups', level, 'FILE')}`."
         )
-    return _regroup(course, level, replace(decided, listings=decided.listings[:-1]))
+    *earlier, last = decided.listings
+    decided = replace(decided, listings=earlier, undone=[*decided.undone, last])
+    return _regroup(course, level, decided, "To take this back, give that file again.")
 
 
-def _regroup(course: Course, level: str, decided: groups.Decided) -> list[str]:
+def _regroup(course: Course, level: str, decided: groups.Decided, way_back: str) -> list[str]:
     before = groups.load(course, level)
     groups.save(course, level, decided)
     after = groups.load(course, level)
@@ -69,11 +83,22 @@ def _regroup(course: Course, level: str, decided: groups.Decided) -> list[str]:
     held = {member for s in course.submitters(level) for member in after.counts_for(s).members}
     had = {member for s in course.submitters(level) for member in before.counts_for(s).members}
     if lost := sorted(had - held):
-        back = command("groups", level, "--undo")
-        lines.append(f"No hand-in counts for them now: {some(lost)}. To take this back: {back}")
+        lines.append(f"No hand-in counts for them now: {some(lost)}. {way_back}")
+    if sooner := _due_sooner(course, level, sorted(had & held), before, after):
+        lines.append(f"They lose a partner's later due date, so may now be late: {some(sooner)}.")
     if held and before != after:
         lines.append(f"Next: {command('grade', level)}")
     return lines
+
+
+def _due_sooner(
+    course: Course, level: str, students: list[str], before: Grouping, after: Grouping
+) -> list[str]:
+    with suppress(CourseError):  # a fault in the dates is told by the commands that need them
+        dates = deadlines.load(course, level)
+        pairs = {s: [dates.of(one.of(s).members) for one in (before, after)] for s in students}
+        return [s for s, (old, new) in pairs.items() if new and (old is None or new < old)]
+    return []
 
 
 def _summary(course: Course, level: str, grouping: Grouping) -> str:

@@ -20,7 +20,7 @@ def credit(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -
     if credited != before.credited and undo and returned.load(course, level):
         moves.append("Students may have seen those full marks already. `keep` does not hold them.")
     if not credited:
-        return [f"In {level}, each student has the marks that their answers earn.", *moves]
+        return [f"No exercise of {level} is credited to everyone.", *moves]
     return [f"Everyone who handed in has full marks for {', '.join(credited)}.", *moves]
 
 
@@ -38,8 +38,8 @@ def keep(course: Course, level: str, exercises: tuple[str, ...], undo: bool) -> 
     moves = _decide(course, level, replace(before, kept=kept))
     if not kept:
         return [f"The marks of {level} follow the key again, even where that is lower.", *moves]
-    where = f"in {level}" if kept == every else f"to {', '.join(kept)}"
-    return [f"No mended key gives an answer {where} less than was returned for it.", *moves]
+    where = f"in {level}" if kept == every else f"for {', '.join(kept)}"
+    return [f"From now on, no mark {where} falls below the one that was returned.", *moves]
 
 
 def _checked(course: Course, level: str, names: tuple[str, ...], gone: list[str]) -> set[str]:

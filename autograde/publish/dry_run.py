@@ -38,7 +38,7 @@ def try_grading(
     waited = {result.student for result in before if result.status == Status.MISSING}
     if first := [r for r in after if r.student in waited and r.status != Status.MISSING]:
         lines.append(_first_marks(first))
-    return Preview(moved, [*lines, *remarks])
+    return Preview(moved, [*lines, *changes.new_maximum(before, after), *remarks])
 
 
 def _bring_in_step(scratch: Scratch, level: str) -> None:

@@ -122,7 +122,7 @@ def results(course: Course, level: str) -> list[Result]:
 
 
 def as_last_graded(course: Course, level: str) -> list[Result]:
-    """As if neither the key nor anyone's work had changed since `grade` last ran."""
+    """As if neither the key, the groups nor anyone's work had changed since `grade` last ran."""
     return _results(course, level, GradedWork)
 
 
@@ -153,6 +153,8 @@ def sharing(course: Course, level: str, view: type["Work"] | None = None) -> Sha
     rubrics = Rubrics(course, level, exercises)
     is_exam = course.has_exam(level)
     grouping = groups.load(course, level, download)
+    if view is GradedWork:
+        grouping = groups.as_marked(grouping, [one.result for one in before.values()])
     folders = {}
     students = roster.everyone(course)
     claims = unplaced.claims(level, download, students.values())

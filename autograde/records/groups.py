@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from msgspec import Struct
 
 from autograde.course import Course
+from autograde.model.marks import Result
 from autograde.records import downloads, stored
 from autograde.records.downloads import Download
 
@@ -25,6 +26,7 @@ class Choice(Struct, frozen=True):
 class Decided(Struct, frozen=True, omit_defaults=True):
     listings: list[Listing] = []  # the last one holds; the others are kept for --undo
     choices: list[Choice] = []  # the oldest first
+    undone: list[Listing] = []  # those that --undo took back, which may name an erased student
 
     @property
     def listing(self) -> Listing:
@@ -82,6 +84,16 @@ def load(course: Course, level: str, download: Download | None = None) -> Groupi
         if receipt.group in by_name
     }
     return Grouping({member: group for group in groups for member in group.members}, sent_for)
+
+
+def as_marked(grouping: Grouping, results: list[Result]) -> Grouping:
+    """The groups under which these hand-ins were marked, if they have changed since."""
+    partners = {result.student: result.marked_with for result in results if result.numbers_of}
+    if all(theirs == grouping.partners(holder) for holder, theirs in partners.items()):
+        return grouping
+    former = [tuple(sorted([holder, *theirs])) for holder, theirs in partners.items() if theirs]
+    by_student = {one: Group(", ".join(members), members) for members in former for one in members}
+    return Grouping(by_student, sent_for={})
 
 
 def of_moodle(download: Download) -> list[Group]:

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from autograde.course import Course, write_whole
@@ -115,7 +115,7 @@ def report(course: Course, level: str, out: Path, section: str = "") -> None:
         pending=_pending(graded),
         details=_details,
         counted=counted,
-        agreement=agreement.of(course, level, hand_ins, entries),
+        agreement=agreement.of(course, level, _as_the_groups(course, level, hand_ins), entries),
         exercises=[_exercise(name, hand_ins) for name in assignment.maxima(course, level)],
         mistakes=_mistakes(graded, entries),
         findings=[finding for finding in findings if concerned.intersection(finding.students)],
@@ -129,6 +129,14 @@ def _once_each(results: list[Result]) -> list[Result]:
     in_order = sorted(results, key=lambda result: result.student == result.holder)
     by_holder = {result.holder: result for result in in_order}
     return sorted(by_holder.values(), key=lambda result: result.student)
+
+
+def _as_the_groups(course: Course, level: str, hand_ins: list[Result]) -> list[Result]:
+    """A mark that one member has alone settles nothing between the markers."""
+    if not any(mark.is_own for result in hand_ins for mark in result.marks.values()):
+        return hand_ins
+    shared = {result.holder: result.marks for result in grades.to_mark(course, level)}
+    return [replace(result, marks=shared[result.holder]) for result in hand_ins]
 
 
 def _groups(given: dict[str, Grade], graded: list[Result], shares: dict[str, float]) -> Groups:

@@ -19,7 +19,7 @@ TAKE_A_ZIP = (Lms.CANVAS, Lms.MOODLE, Lms.BRIGHTSPACE)
 
 @dataclass(frozen=True)
 class Pack:
-    path: Path
+    path: Path | None  # None if every page is left out
     lms: Lms
     left_out: list[str]  # students whose work did not come through the LMS
 
@@ -35,9 +35,11 @@ def pack(course: Course, level: str, letters: list[Letter]) -> Pack | None:
     paths = {lms: course.folder("feedback", f"{level}-for-{lms}.zip") for lms in TAKE_A_ZIP}
     for path in paths.values():
         path.unlink(missing_ok=True)
-    if download.lms not in TAKE_A_ZIP or not any(files.values()):
+    if download.lms not in TAKE_A_ZIP:
         return None
     lms = Lms(download.lms)
+    if not any(files.values()):
+        return Pack(None, lms, list(files))
     write_whole(paths[lms], zipped(dict(filter(None, files.values())).items()))  # a group's once
     left_out = [student for student, file in files.items() if not file]
     return Pack(paths[lms], lms, left_out)

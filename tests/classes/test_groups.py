@@ -232,3 +232,49 @@ def test_a_bad_list_of_groups_changes_nothing(desk, text, words):
     before = groups.FILE.path(desk.course).read_bytes()
     assert words in desk.groups(text, fails=True)
     assert groups.FILE.path(desk.course).read_bytes() == before
+
+
+def test_a_change_of_groups_says_whose_marks_and_dates_move(desk):
+    desk.settle(DUE + "[sections]\n1-short.Thu = 2026-03-05 12:00:00\n")
+    desk.groups()
+    desk.hand_in("ann", desk.work("ann"), "04 11:00:00")
+    desk.hand_in("cy", desk.work("cy", "slip"), "02 11:00:00")
+    desk.run("grade")
+    desk.fill_sheet({"ann": 2, "cy": 2})
+    assert desk.late() == {}
+
+    said = desk.groups("group,student\nElm,cy\nElm,bo\n")
+    assert "may now be late: ann." in said
+    for options in (["--dry-run"], []):
+        said = " ".join(desk.run("grade", *options).split())
+        assert "bo 6 4 Other partners: number-product 2 → 0" in said
+        assert "di 4 none The work is now missing" in said
+    assert desk.late() == {"ann": 25}
+    assert "would move: 0" in desk.run("grade", "--dry-run")
+
+
+def test_after_an_undo_the_way_back_is_not_another_undo(desk):
+    desk.groups()
+    desk.hand_in("ann", desk.work("ann"))
+    said = desk.run("groups", "--undo")
+    assert "No hand-in counts for them now: bo. To take this back, give that file again." in said
+
+
+def test_a_mark_for_one_member_settles_no_dispute_and_yields_to_credit(desk):
+    desk.groups()
+    desk.hand_in("ann", desk.work("ann", words=LONG))
+    desk.run("grade")
+    desk.run("review", "--markers", "pat,sam")
+    (desk.folder / "inbox").mkdir()
+    for marker, ticks in {"pat": [1], "sam": [1, 2]}.items():
+        page = desk.course.root / "marking" / LEVEL / f"{marker}.html"
+        save(desk.folder / "inbox" / f"{marker}.csv", [row(page, "noise", ticks)])
+    desk.run("marks", desk.folder / "inbox")
+    assert "pat.html" in desk.run("review", "--markers", "Pat,Sam")
+    assert "to mark" not in desk.run("review", "--markers", "Pat,Sam").replace(
+        "0 answers to mark", ""
+    )
+    desk.run("override", "bo", WRITTEN, "0", "--alone")
+    assert "To settle it" in desk.report("--section", "Thu")
+    desk.run("credit", WRITTEN)
+    assert "counts only after" in desk.run("override", "bo", WRITTEN, "1", "--alone")

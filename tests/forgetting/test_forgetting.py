@@ -226,6 +226,14 @@ def test_a_list_of_groups_without_the_erased_keeps_their_partners_work(
         desk.run("grade")
         assert desk.marks(NUMBER)["70012"] == 2
     assert "No hand-in counts" in desk.groups("group,student\nOak,jlund\nOak,mpark\n")
+    for _ in range(3):
+        desk.run("groups", "--undo")
+    desk.groups(f"group,student\n{row}Elm,mpark\nElm,croe\n")
+    desk.run("grade")
+    assert desk.marks(NUMBER)["70012"] == 2
+    assert "send them their page: 70012" in desk.run("feedback")
+    dtcourse(desk.course, "forget", "70012", "--yes")
+    assert "70012" not in (desk.course.root / "groups.json").read_text("utf-8")
 
 
 def test_short_ids_leave_the_same_numbers_in_other_answers_alone(shelf, dtcourse, tmp_path):

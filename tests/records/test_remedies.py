@@ -155,3 +155,13 @@ def test_keep_says_when_nothing_was_returned(course, dtcourse):
     dtcourse(course, "keep", LEVEL, fails=True)
     dtcourse(course, "export", LEVEL, "--format", "blackboard")
     dtcourse(course, "keep", LEVEL)
+
+
+def test_new_points_name_those_whose_percentage_falls(course, dtcourse):
+    for student, mark in {"ann": 2, "bo": 1, "cy": 0}.items():
+        dtcourse(course, "override", LEVEL, student, "written-why", mark)
+    Key(points=4).write(course)
+    for options in (["--dry-run"], []):
+        said = " ".join(dtcourse(course, "grade", LEVEL, *options).output.split())
+        assert "The maximum goes from 6 to 8." in said
+        assert "their grade in an LMS: 1 (cy)." in said

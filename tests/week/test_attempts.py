@@ -174,7 +174,7 @@ def test_what_was_put_there_by_hand_is_never_lost(collect, undo, course):
     shutil.rmtree(course.folder("submitted", "s03"))
     assert marked(course) == {"s01": "zip", "s02": "mended"}
     assert "collected before as well" in undo()
-    assert "by hand stays, for 1 student (s02)" in undo()
+    assert "in submitted/ stays, for 1 student (s02)" in undo()
     assert marked(course) == {"s01": "from the exchange", "s02": "mended"}
 
 

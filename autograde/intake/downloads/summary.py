@@ -53,7 +53,7 @@ def of_undo(course: Course, level: str, change: Change, undone: Collect) -> list
     marked = {s: past.marked for s in change.students if (past := change.after.get(s))}
     edited = [s for s, arrival in marked.items() if arrival and arrival.by_hand]
     if stays := sorted(set(edited) - set(change.replaced)):
-        lines.append(f"What was put into submitted/ by hand stays, for {_some(stays)}.")
+        lines.append(f"What `forget` or a person changed in submitted/ stays, for {_some(stays)}.")
     if any(collect.files == undone.files for collect in change.download.collects):
         again = command("collect", level, "--undo", undone.path)
         lines.append(f"It was collected before as well. To take that back too, run `{again}`.")
@@ -145,6 +145,8 @@ def _remarks(student: str, change: Change) -> list[str]:
 def _dropped(course: Course, level: str) -> list[str]:
     dropped = [s.id for s in roster.load(course) if s.dropped]
     left = [s for s in dropped if course.folder("submitted", s, level).is_dir()]
+    partners = groups.load(course, level).partners
+    left = [s for s in left if set(partners(s)) <= set(dropped)]  # or their work still counts
     return [f"{student}: dropped, so left out of the grades." for student in left]
 
 

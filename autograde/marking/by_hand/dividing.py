@@ -45,7 +45,7 @@ def deal(course: Course, level: str, markers: str, section: str) -> Deal:
     handout = piles.load(course, level)
     replaced = [p for p in handout.piles if p.section == section or not (p.section and section)]
     before = [pile.marker for pile in replaced if pile.section == section]
-    team = team_of(markers or "1", section) if markers or not before else before
+    team = team_of(markers or "1", section, handout) if markers or not before else before
     chosen = [result for result in results if result.student in students]
     answers = _answers(course, level, handout, results, students)
     dealer = Dealer(team, replaced, handout.shared)
@@ -58,7 +58,8 @@ def deal(course: Course, level: str, markers: str, section: str) -> Deal:
     return Deal(handout, dealt, replaced, answers, unseen)
 
 
-def team_of(markers: str, section: str) -> list[str]:
+def team_of(markers: str, section: str, handout: Handout) -> list[str]:
+    """A name keeps its earlier capitals, since its marker's work is stored under it."""
     if markers.isdecimal() and 0 < int(markers) <= MOST_MARKERS:
         where = f" of {section}" if section else ""
         return [f"marker {number + 1}{where}" for number in range(int(markers))]
@@ -69,7 +70,8 @@ def team_of(markers: str, section: str) -> list[str]:
             f"--markers cannot be {markers!r}. Give a number from 1 to {MOST_MARKERS}, "
             "or different names with commas between them, such as ann,bo."
         )
-    return names
+    earlier = {pile.marker.casefold(): pile.marker for pile in handout.piles}
+    return [earlier.get(name.casefold(), name) for name in names]
 
 
 def _is_for_a_page(mark: Mark) -> bool:

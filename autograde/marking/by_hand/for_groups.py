@@ -64,4 +64,4 @@ def _alone(
         comment = earlier.comment if earlier else ""
     new = MemberMark(member_marks.about(mark), score, mark.max_score, comment)
     member_marks.give(course, level, student, exercise, new)
-    return f"Saved, for {student} alone."
+    return f"Saved, for {student} alone.{reading.if_credited(course, level, exercise)}"

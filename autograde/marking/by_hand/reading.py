@@ -19,6 +19,7 @@ from autograde.records.entry import Given, Ledger, Opinions
 from autograde.records.hand_marks import about_answer
 from autograde.records.rubrics import Rubrics
 
+IF_BACK = "It will count if the earlier answer comes back."
 STILL_OPEN = "{} seems to be open. If it has unsaved marks, save it and run this again."
 
 
@@ -92,9 +93,8 @@ def override(
         raise CourseError(f"{level} has no exercise {exercise!r}, only: {', '.join(maxima)}.")
     score = None if mark == typed.TAKE_BACK else typed.score_in(mark, maxima[exercise], exercise)
     Ledger(course, level).give([Given(student, exercise, score, comment)])
-    if exercise in remedies.load(course, level).credited:
-        undo = command("credit", level, exercise, "--undo")
-        return f"Saved. Everyone has full marks for {exercise}, so this counts only after `{undo}`."
+    if caveat := if_credited(course, level, exercise):
+        return f"Saved.{caveat}"
     if not course.folder("submitted", student, level).is_dir():
         return "Saved. Missing work counts only once all their exercises have marks."
     stored = gradebook.stored_of(course, level, student)
@@ -103,9 +103,19 @@ def override(
     return "\n".join(["Saved.", *outcome.on_twins(course, level, student, exercise)])
 
 
+def if_credited(course: Course, level: str, exercise: str) -> str:
+    if exercise not in remedies.load(course, level).credited:
+        return ""
+    undo = command("credit", level, exercise, "--undo")
+    return f" Everyone has full marks for {exercise}, so this counts only after `{undo}`."
+
+
 def files_to_read(course: Course, level: str, named: list[Path]) -> list[Path]:
     if not named:
         return [*typed.files_of(course, level), *typed.kept_since_backup(course, level)]
+    named = [file for path in named for file in (typed.files_in(path) if path.is_dir() else [path])]
+    if not named:
+        raise CourseError("That folder holds no sheet, and no file that a page has saved.")
     if all(map(typed.is_page, named)):
         raise CourseError(
             f"{named[0]} is the page itself, which holds no marks. Its marker must press Save on "
@@ -159,7 +169,7 @@ def _sorted_out(
         elif ref.whose in owners and (row.mark or row.page):
             student, name = owners[ref.whose]
             targets[ref.about] = Target(student, name, maxima[name], ref.about, None)
-            lines.append(f"{row.place} is left out: {student} has another answer now. It is kept.")
+            lines.append(f"{row.place} is left out: {student} has another answer now. {IF_BACK}")
         else:
             lines.append(f"{row.place} is left out: it fits no answer now handed in for {level}.")
             continue

@@ -78,8 +78,12 @@ def differently(row: Typed, other: Typed) -> CourseError:
 
 
 def files_of(course: Course, level: str) -> list[Path]:
+    return files_in(piles.folder(course, level))
+
+
+def files_in(folder: Path) -> list[Path]:
     """Without the lock files that editors leave beside them."""
-    paths = piles.folder(course, level).glob("[!.~]*")
+    paths = folder.glob("[!.~]*")
     return sorted(path for path in paths if path.is_file() and may_hold_marks(path))
 
 
