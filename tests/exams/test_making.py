@@ -112,8 +112,8 @@ def test_a_new_student_changes_nobody_elses_personal_paper(dtcourse, course):
 @pytest.mark.parametrize(
     ("words", "advice"),
     [
-        (["2", "2/number-gini"], "stands for 2-application"),
-        (["Total", "2/number-gini"], "stands for total"),
+        (["2", "2/number-gini"], "stands for the level 2-application"),
+        (["Total", "2/number-gini"], "stands for the course's total"),
         (["MIDTERM", "2/number-gini"], "stands for midterm"),
         (["../up", "2/number-gini"], "cannot be an exam's name"),
         (["2/number-gini"], "cannot be an exam's name"),
