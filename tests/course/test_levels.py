@@ -64,6 +64,7 @@ def test_for_any_id_the_key_earns_all_and_the_untouched_notebook_nothing(
                 )
 
 
+@pytest.mark.slow
 def test_each_known_mistake_is_named_and_loses_marks(level, make_course, graded):
     course = make_course(level)
     simulator, planted = Simulator(course, level), {}

@@ -76,6 +76,7 @@ def plain(example, tmp_path):
     return Course(shutil.copytree(example, tmp_path / "plain"))
 
 
+@pytest.mark.slow
 def test_each_cell_of_the_example_course_scores_as_under_stock(plain, graded, dtcourse):
     exported = graded(plain, "ps1")
     ours = automatic_scores(plain, "ps1")

@@ -97,6 +97,7 @@ def test_comments_stay_and_are_shown_wherever_they_were_typed(course, simulator,
     assert gradebook.results(course, LEVEL)[0].marks["code-gini"].comment == ""
 
 
+@pytest.mark.slow
 def test_a_raised_time_limit_outlasts_decisions_and_regrades(course, simulator, dtcourse, graded):
     (course.root / "course.toml").write_text("[limits]\ntimeout = 0.5")
     notebook = simulator.notebook("typo")
@@ -114,6 +115,7 @@ def test_a_raised_time_limit_outlasts_decisions_and_regrades(course, simulator, 
     assert graded(course)["s1"]["score"] == 17
 
 
+@pytest.mark.slow
 def test_stocks_autograde_never_decides_a_mark(course, simulator, dtcourse, graded):
     notebook = simulator.notebook("s1")
     add_after(notebook, "code-gini-test", source_of(notebook, "code-gini"))

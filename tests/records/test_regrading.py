@@ -163,6 +163,7 @@ def test_the_time_of_handing_in_is_kept_in_utc(course, graded, text, stored):
     assert gradebook.results(course, LEVEL)[0].timestamp == stored
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_beside_a_marker_corrupt_nothing(make_course, graded):
     clean, busy = make_course(), make_course(name="busy")
     for course in (clean, busy):
