@@ -23,6 +23,7 @@ ENVIRONMENT = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"
 EXAMPLE = Path(nbgrader.__file__).parent / "docs/source/user_guide"
 PLAIN = "ps1"
 CLASS = int(os.environ.get("STUDENTS", 300))
+CHOSEN = os.environ.get("LEVELS", "").split()  # in place of the levels that a benchmark would time
 WRITTEN = Path(__file__).parents[1] / "tests/course/student-code.json"
 STYLES = json.loads(WRITTEN.read_bytes())["solutions"]
 

@@ -1,15 +1,14 @@
 """`dtcourse grade` and `feedback` beside stock nbgrader, on the same simulated submissions.
 
 Stock is timed on the first student and on the first eleven, and the line through those two times is
-extended to the whole class. Usage: python benchmarks/grading.py [LEVEL ...]
+extended to the whole class.
 """
 
-import sys
 import tempfile
 from pathlib import Path
 
 from bare import bare_seconds
-from classes import CLASS, PLAIN, released, seconds, with_class
+from classes import CHOSEN, CLASS, PLAIN, released, seconds, with_class
 
 from autograde.course import Course
 
@@ -56,4 +55,4 @@ def main(levels: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or [*LEVELS, PLAIN])
+    main(CHOSEN or [*LEVELS, PLAIN])

@@ -9,7 +9,7 @@ from statistics import median
 from unittest.mock import patch
 
 import ipywidgets
-from classes import seconds
+from classes import CHOSEN, seconds
 
 from autograde.course import Course
 from autograde.publish.start import create
@@ -26,6 +26,8 @@ def print_releases(root: Path) -> None:
     print("| Level | First `release` | `generate_assignment` | Ratio | Limit |")
     print("|---|--:|--:|--:|--:|")
     for level in Course(root).levels:
+        if CHOSEN and level not in CHOSEN:
+            continue
         ours = seconds(root, "dtcourse", "release", level)
         stock = seconds(root, "nbgrader", "generate_assignment", level, "--force")
         print(f"| {level} | {ours:.1f} s | {stock:.1f} s | {ours / stock:.1f} | {TIMES_STOCK} |")
@@ -34,7 +36,8 @@ def print_releases(root: Path) -> None:
 def print_demo(folder: Path) -> None:
     print("\n| Command | Time | Limit |\n|---|--:|--:|")
     print(f"| `demo` | {seconds(folder, 'dtcourse', 'demo'):.1f} s | {DEMO_SECONDS} s |")
-    print(f"| `demo --all` | {seconds(folder, 'dtcourse', 'demo', 'all', '--all'):.1f} s | |")
+    if not CHOSEN:
+        print(f"| `demo --all` | {seconds(folder, 'dtcourse', 'demo', 'all', '--all'):.1f} s | |")
 
 
 def controls_of(widget: Callable, *arguments: object) -> list:

@@ -1,16 +1,14 @@
 """`dtcourse grade` behind each wall, on copies of one class, taken in turn.
 
 A container is timed if $ENGINE names one, once its image exists.
-Usage: python benchmarks/walls.py [LEVEL ...]
 """
 
 import os
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
-from classes import CLASS, PLAIN, released, seconds, with_class
+from classes import CHOSEN, CLASS, PLAIN, released, seconds, with_class
 
 from autograde.course import Course
 from autograde.sandbox import backends
@@ -40,4 +38,4 @@ def main(levels: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["1-recognition", "3-analysis", PLAIN])
+    main(CHOSEN or ["1-recognition", "3-analysis", PLAIN])

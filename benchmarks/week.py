@@ -76,8 +76,8 @@ def with_download(empty: Course, size: int, texts: list[str]) -> Course:
     top = f"Student,ID,SIS Login ID,Section,Submitted,{LEVEL} (1)\nPoints Possible,,,,,20\n"
     rows = (f"Student {n},{n + 1},s{n:04},{'AB'[n % 2]},2026-03-04 10:00,\n" for n in range(size))
     (root / "class.csv").write_text(top + "".join(rows))
-    pairs = (f"pair {n // 2},s{n:04}\n" for n in range(size // 10 * 8, size))
-    (root / "pairs.csv").write_text("group,student\n" + ("".join(pairs) or "pair,s0000"))
+    pairs = (f"pair {n // 2},s{n:04}\n" for n in range(size * 8 // 10, size))
+    (root / "pairs.csv").write_text("group,student\n" + "".join(pairs))
     (root / "course.toml").write_text(SETTINGS)
     with zipfile.ZipFile(root / "canvas.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         for n in range(size):

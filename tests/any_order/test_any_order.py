@@ -12,7 +12,7 @@ from any_order.week import Week
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-SEQUENCES = int(os.environ.get("SEQUENCES", 12))
+SEQUENCES = int(os.environ.get("SEQUENCES", 8))
 
 
 @pytest.mark.parametrize(

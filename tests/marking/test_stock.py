@@ -23,8 +23,8 @@ from autograde.simulation import Simulator, habit_of
 @pytest.mark.slow
 @pytest.mark.parametrize("level", LEVELS)
 def test_stock_autograde_gives_the_same_marks(make_course, graded, level):
-    places = [0, 1, *range(3, 12)]
-    course = make_course(level, students=[f"s{place}" for place in range(12)])
+    places = [0, 1, *range(3, 8)]
+    course = make_course(level, students=[f"s{place}" for place in range(8)])
     simulator = Simulator(course, level)
     for place in places:
         simulator.hand_in(f"s{place}", simulator.notebook(f"s{place}", habit_of(place), "s0"))

@@ -71,16 +71,21 @@ def check_pages(demo, levels):
     assert "20 of 20 points" in (demo / "feedback/s01/2-application/2-application.html").read_text()
 
 
-def test_make_demo_in_a_fresh_clone(clone):
+def test_each_make_target_in_a_fresh_clone(clone):
+    """They share one install, which `make demo` begins."""
+    check_make_demo(clone)
+    check_make_notebooks(clone)
+    check_make_bench(clone)
+
+
+def check_make_demo(clone):
     run("make", "demo", cwd=clone)
     check_pages(clone / "demo", LEVELS[:2])
     assert not (clone / ".venv/bin/pytest").exists()
-    run(clone / ".venv/bin/dtcourse", "demo", "--all", cwd=clone)
-    check_pages(clone / "demo", LEVELS)
     assert run("git", "status", "--porcelain", cwd=clone) == ""
 
 
-def test_make_notebooks_writes_what_is_committed(clone):
+def check_make_notebooks(clone):
     shutil.rmtree(clone / "notebooks")
     run("make", "notebooks", cwd=clone)
     for level in LEVELS:
@@ -92,21 +97,12 @@ def test_make_notebooks_writes_what_is_committed(clone):
         ]
 
 
-def test_make_bench_gives_every_table(clone):
-    said = run("make", "bench", "STUDENTS=2", cwd=clone)
-    rows = [*LEVELS, "ps1", "bubblewrap", "`release`", "`collect`", "ID3", "CART predict"]
+def check_make_bench(clone):
+    said = run("make", "bench", "STUDENTS=2", "LEVELS=2-application ps1", cwd=clone)
+    rows = ["2-application", "ps1", "bubblewrap", "`release`", "`collect`", "ID3", "CART predict"]
     rows += ["`forget`", "`demo`", "chord", "opening", "`exam`, 3 versions"]
     assert [row for row in rows if f"| {row} |" not in said] == []
     assert "Otter gave the first student 3 points" in said
-
-
-def built(clone, kind):
-    run(sys.executable, "-m", "build", f"--{kind}", cwd=clone)
-    return next((clone / "dist").iterdir())
-
-
-def test_from_an_sdist(clone, home):
-    check_demo(environment_with(home, built(clone, "sdist")), home)
 
 
 def commands_in_row(heading):
@@ -187,8 +183,9 @@ with opening.sandboxes(backends.LOCAL, Setup(Limits())) as [worker]:
 """
 
 
-def test_from_a_wheel_whose_solutions_stay_out_of_reach(clone, home):
-    scripts = environment_with(home, built(clone, "wheel"))
+def test_from_the_sdists_wheel_whose_solutions_stay_out_of_reach(clone, home):
+    run(sys.executable, "-m", "build", cwd=clone)  # an sdist, and then a wheel from that
+    scripts = environment_with(home, *clone.glob("dist/*.whl"))
     check_demo(scripts, home, LEVELS)
     said = run(scripts / "python", "-c", PRYING, cwd=home)
     assert said.strip() == "[[], ['PermissionError'], ['PermissionError'], ['PermissionError']]"

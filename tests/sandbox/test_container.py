@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 from marking.plain import answer, graded_test, hand_in_answers, locked, write_source
-from notebook_edits import edit
+from notebook_edits import LEVELS, edit
 from sandbox import podman
 
 from autograde.course import Course
@@ -67,7 +67,7 @@ def own_container():
 def test_the_demo_gets_the_marks_of_the_local_sandbox(engine, tmp_path, dtcourse):
     dtcourse(tmp_path, "demo", tmp_path / "demo", "--all")
     course = Course(tmp_path / "demo")
-    for level in course.levels:
+    for level in LEVELS:
         local = gradebook.results(course, level)
         shutil.rmtree(course.folder("autograded"))
         assert "marked 0" not in dtcourse(course, "grade", level, "--timeout", 3, *ON_PODMAN).output
