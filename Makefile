@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PACKAGES := autograde dtlesson dtlib
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: demo test test-all lint notebooks bench
@@ -25,7 +26,7 @@ notebooks: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/python -m pip install --quiet --editable '.[bench]'
-	$(BIN)/python -m compileall -q autograde dtlesson dtlib
+	$(BIN)/python -m compileall -q $(PACKAGES)
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/walls.py
 	$(BIN)/python benchmarks/otter_peer.py
@@ -41,7 +42,7 @@ define install
 $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dtcourse needs Python 3.11 or later")'
 test -x $(BIN)/python || $(PYTHON) -m venv .venv
 $(BIN)/python -m pip install --quiet --no-compile --editable '$(1)'
--$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib
+-$(BIN)/python -m compileall -qq -j 0 -x /tests/ .venv/lib $(PACKAGES)
 endef
 
 .venv/runnable: pyproject.toml

@@ -220,7 +220,7 @@ def outcomes(exercise, variants, work, students):
 
 
 @pytest.mark.parametrize(("level", "name"), WORKED)
-@pytest.mark.parametrize("stride", [15, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("stride", [40, pytest.param(1, marks=pytest.mark.slow)])
 def test_on_every_variant_each_slip_costs_one_step_and_is_named(released, level, name, stride):
     course = released(level)
     variants = bank.load(course, level)["exercises"][name]["variants"][::stride]
