@@ -11,10 +11,14 @@ import zipfile
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
+
 from autograde.intake.repair.template import grade_id
 
 LEVEL = "2-application"
 LEVELS = ["1-recognition", LEVEL, "3-analysis", "4-synthesis", "5-mastery", "6-project"]
+# For a test that takes seconds a level. The later levels are left to the slow tests.
+SWEEP = [*LEVELS[:2], *(pytest.param(level, marks=pytest.mark.slow) for level in LEVELS[2:])]
 
 
 def place_of(notebook, name):

@@ -18,7 +18,7 @@ SEQUENCES = int(os.environ.get("SEQUENCES", 8))
 @pytest.mark.parametrize(
     ("machine", "sequences", "steps"),
     [
-        (Term, 3, 8),
+        (Term, 2, 8),
         pytest.param(Week, SEQUENCES, 14, marks=pytest.mark.slow),
         pytest.param(Term, SEQUENCES, 22, marks=pytest.mark.slow),
     ],

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from notebook_edits import SWEEP
 
 import dtlib
 from autograde.exercises import AnyOf, Function, Inputs, Mistake
@@ -71,7 +72,9 @@ def assert_fair(solution, score, points, mistake):
         assert mistake in TRUE_NAMES.get(solution["mistake"], {solution["mistake"]}), solution["id"]
 
 
-@pytest.mark.parametrize("secret", SECRETS)
+@pytest.mark.parametrize(
+    "secret", [SECRETS[0], *(pytest.param(one, marks=pytest.mark.slow) for one in SECRETS[1:])]
+)
 @pytest.mark.parametrize("name", EXERCISES)
 def test_right_solutions_earn_full_marks_and_wrong_ones_are_told_why_not(name, secret):
     for solution in (s for s in SOLUTIONS if s["function"] == name):
@@ -80,13 +83,7 @@ def test_right_solutions_earn_full_marks_and_wrong_ones_are_told_why_not(name, s
         assert bool(mark.failure and mark.hint) == (solution["verdict"] == "wrong")
 
 
-LATER = [
-    pytest.param(level, marks=pytest.mark.slow)
-    for level in ("4-synthesis", "5-mastery", "6-project")
-]
-
-
-@pytest.mark.parametrize("level", ["2-application", "3-analysis", *LATER])
+@pytest.mark.parametrize("level", SWEEP[1:])
 def test_the_command_marks_them_alike(level, make_course, graded):
     course = make_course(level)
     simulator = Simulator(course, level)
@@ -103,6 +100,7 @@ def test_the_command_marks_them_alike(level, make_course, graded):
         assert_fair(solution, mark["score"], mark["max_score"], mark["mistake"])
 
 
+@pytest.mark.slow
 def test_solutions_in_other_styles_are_marked_and_diagnosed_too():
     diagnosed = []
     for block in (HERE / "more-student-code.txt").read_text().split("\n### ")[1:]:

@@ -11,7 +11,7 @@ from statistics import mean
 import nbclient
 import nbformat
 import pytest
-from notebook_edits import LEVELS, PACK, packed_files, rewrite
+from notebook_edits import LEVELS, PACK, SWEEP, packed_files, rewrite
 
 from autograde.exercises.level import load
 from autograde.publish.notebook import variant_for
@@ -20,7 +20,6 @@ from autograde.simulation import Simulator
 from dtlesson.replies import to_practice
 from scripts import notebooks
 
-pytestmark = pytest.mark.parametrize("level", LEVELS)
 ROOT = Path(__file__).parents[2]
 
 
@@ -36,7 +35,10 @@ def by_hand(course, level, kinds=("number", "choice", "tree")):
     return [(exercise, entries[exercise.id]) for exercise in exercises if exercise.kind in kinds]
 
 
-@pytest.mark.parametrize("ids", [10, pytest.param(50, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("ids", "level"),
+    [(10, LEVELS[1]), *(pytest.param(50, level, marks=pytest.mark.slow) for level in LEVELS)],
+)
 def test_for_any_id_the_key_earns_all_and_the_untouched_notebook_nothing(
     level, make_course, dtcourse, graded, ids
 ):
@@ -65,6 +67,7 @@ def test_for_any_id_the_key_earns_all_and_the_untouched_notebook_nothing(
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("level", LEVELS)
 def test_each_known_mistake_is_named_and_loses_marks(level, make_course, graded):
     course = make_course(level)
     simulator, planted = Simulator(course, level), {}
@@ -90,6 +93,7 @@ def test_each_known_mistake_is_named_and_loses_marks(level, make_course, graded)
         assert mark["score"] < mark["max_score"]
 
 
+@pytest.mark.parametrize("level", SWEEP)
 def test_in_every_variant_the_key_earns_all_and_no_mistake_does(level, released):
     for exercise, entry in by_hand(released(level), level):
         for variant in entry["variants"]:
@@ -101,6 +105,7 @@ def test_in_every_variant_the_key_earns_all_and_no_mistake_does(level, released)
                 assert (mark.mistake, mark.score < exercise.points) == (known["name"], True)
 
 
+@pytest.mark.parametrize("level", SWEEP)
 def test_practice_is_plentiful_names_mistakes_and_is_not_the_graded_work(level, released):
     for exercise, entry in by_hand(released(level), level):
         assert exercise.kind == "choice" or len(entry["practice"]) > 30
@@ -120,6 +125,7 @@ def test_practice_is_plentiful_names_mistakes_and_is_not_the_graded_work(level, 
                 assert known["hint"] in to_practice(variant, given).text
 
 
+@pytest.mark.parametrize("level", LEVELS)
 def test_copying_a_classmate_earns_under_a_quarter(level, released):
     course, random = released(level), Random(1)
     exercises = [e for e, entry in by_hand(course, level, ("number", "tree")) if entry["variants"]]
@@ -145,6 +151,7 @@ def strings_in(value):
     return [value] if isinstance(value, str) else []
 
 
+@pytest.mark.parametrize("level", LEVELS)
 def test_students_receive_no_answer_hidden_case_secret_or_solution(level, released):
     course = released(level)
     with zipfile.ZipFile(course.folder("release", f"{level}.zip")) as archive:
@@ -204,6 +211,7 @@ sys.modules.update(dict.fromkeys(["autograde", "solutions", "nbgrader", "jupytex
 """
 
 
+@pytest.mark.parametrize("level", SWEEP)
 def test_the_untouched_zip_runs_top_to_bottom_with_kind_words(
     level, released, tmp_path, monkeypatch
 ):
@@ -225,6 +233,7 @@ def test_the_untouched_zip_runs_top_to_bottom_with_kind_words(
     assert "No answer yet" in said and "Still to do" in said and "✋" not in said
 
 
+@pytest.mark.parametrize("level", LEVELS)
 def test_the_committed_notebooks_have_not_drifted(level, released):
     def sources(notebook):
         return [(cell["id"], PACK.sub("", "".join(cell["source"]))) for cell in notebook["cells"]]

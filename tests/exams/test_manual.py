@@ -2,6 +2,7 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from exam_papers import EXAM, edit, sheet_of, type_in, written_on
 
 from autograde.records import exams, roster
@@ -9,6 +10,7 @@ from autograde.records import exams, roster
 PAGE = (Path(__file__).parents[2] / "docs" / "exams.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_every_command_and_setting_of_the_page_works(dtcourse, make_course, monkeypatch):
     course = make_course()
     roster.save(course, [roster.Student("s1")])

@@ -339,6 +339,7 @@ def mangle(value, random):
         value[key] = copy.deepcopy(random.choice(JUNK))
 
 
+@pytest.mark.slow
 def test_random_damage_never_crashes_the_grader_or_touches_a_classmate(course, graded, dtcourse):
     import nbformat
 

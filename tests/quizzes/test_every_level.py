@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import pytest
+from notebook_edits import SWEEP
 from quizzes import attempts, canvas_reader, moodle_reader
 from quizzes.lms import Refused, words
 
@@ -12,7 +13,6 @@ from autograde.course import Course
 from autograde.exercises.level import load
 from autograde.publish.start import create
 
-LEVELS = ["1-recognition", "2-application", "3-analysis", "4-synthesis", "5-mastery", "6-project"]
 OF_A_NOTEBOOK = re.compile(r"notebook|\bcells?\b|the lesson|quotes|split\(", re.IGNORECASE)
 
 
@@ -23,7 +23,7 @@ def course(tmp_path_factory):
     return Course(root)
 
 
-@pytest.mark.parametrize("name", LEVELS)
+@pytest.mark.parametrize("name", SWEEP)
 def test_the_right_answer_earns_all_and_no_known_mistake_does(course, quiz, name, lms):
     said, _, pools = quiz(course, name, lms, "--reuse-homework")
     level = load(course, name)

@@ -185,8 +185,10 @@ def test_two_runs_at_once_beside_a_marker_corrupt_nothing(make_course, graded):
     assert contents(busy)[0]["grade"] == contents(clean)[0]["grade"]
 
 
-@pytest.mark.parametrize(("kills", "size"), [(2, 30), pytest.param(20, 60, marks=pytest.mark.slow)])
-def test_killed_at_random_moments_it_ends_as_one_clean_run(make_course, kills, size):
+@pytest.mark.slow
+def test_killed_at_random_moments_it_ends_as_one_clean_run(make_course):
+    kills = 20
+    size = 60
     clean, random = make_course(), Random(5)
     partly_wrong_class(clean, size)
     fresh = shutil.copytree(clean.root, clean.root.with_name("fresh"))
