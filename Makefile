@@ -9,7 +9,7 @@ demo: .venv/runnable
 	$(BIN)/dtcourse demo
 
 test: lint
-	$(BIN)/pytest -n auto --dist worksteal --cov --cov-report=term:skip-covered
+	$(BIN)/pytest -n auto --dist worksteal $(if $(COVERAGE),--cov --cov-report=term:skip-covered)
 	$(BIN)/pytest -n auto --dist loadscope --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg solutions
 
 test-all: .venv/installed
