@@ -21,7 +21,7 @@ from tests.course.function_marks import (
     variant_of,
 )
 
-pytestmark = pytest.mark.filterwarnings("ignore")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore")]
 
 
 @pytest.mark.parametrize("name", EXERCISES)

@@ -17,6 +17,8 @@ from autograde.simulation import Simulator
 from dtlesson import answer_log
 from dtlesson.stamps import stamps_in
 
+pytestmark = pytest.mark.slow
+
 
 class Session:
     """A student's notebook, open in a kernel."""

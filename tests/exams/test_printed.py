@@ -12,6 +12,7 @@ from autograde.exercises.level import load
 from autograde.publish.exams import pdfs
 from autograde.publish.printing import Paper, papers_pdf
 
+pytestmark = pytest.mark.slow
 FINAL = "final"
 QUESTIONS = ["4/number-shortlist", "5/number-mushrooms", "5/tree-mushrooms", "4/code-gain-ratio"]
 

@@ -213,6 +213,7 @@ def test_the_hash_that_picks_a_students_numbers_never_changes():
     assert [pick("salt", exercise, name) for name in ("s01", " S01 ", "Zoë", 42)] == [79, 79, 84, 1]
 
 
+@pytest.mark.slow
 def test_the_demo_has_every_habit(tmp_path, dtcourse):
     said = dtcourse(tmp_path, "demo", tmp_path / "demo", "--level", "2").output
     found = json.loads(dtcourse(tmp_path / "demo", "export", LEVEL, "--format", "json").stdout)
@@ -230,6 +231,7 @@ def test_the_demo_takes_some_levels_or_all(tmp_path, dtcourse):
     assert "either --level or --all" in said and not (tmp_path / "demo").exists()
 
 
+@pytest.mark.slow
 def test_marks_by_hand_survive_a_typo_a_drop_and_new_points(course, dtcourse, graded):
     partly_wrong_class(course, 1)
     graded(course)
